@@ -1,0 +1,27 @@
+"""The command line. Commands are thin, and import their work only when they run."""
+
+import sys
+
+import typer
+
+from bench.cli import benchmark, data, sites
+from bench.console import note
+from bench.errors import InputError
+
+app = typer.Typer(
+    help="Reproduce, compare and use predictors of m6A sites in RNA.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+)
+for commands in (benchmark.app, data.app, sites.app):
+    app.add_typer(commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        note(f"error: {error}")
+        sys.exit(2)

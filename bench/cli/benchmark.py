@@ -1,0 +1,5 @@
+"""`run`, `leaderboard`, `reproduce` and `export`."""
+
+import typer
+
+app = typer.Typer()

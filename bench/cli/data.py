@@ -1,0 +1,5 @@
+"""`list`, `download` and `audit`."""
+
+import typer
+
+app = typer.Typer()

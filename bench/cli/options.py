@@ -1,0 +1,73 @@
+"""The options that several commands share, so that they mean the same in each."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+DATA = "Data"
+MODELS = "Predictors"
+
+Datasets = Annotated[
+    list[str] | None,
+    Option(
+        "--dataset",
+        metavar="NAME|FILE",
+        help="A built-in dataset, 'core', or your own labelled file. Repeatable.",
+        show_default="demo",
+        rich_help_panel=DATA,
+    ),
+]
+Pos = Annotated[Path | None, Option(help="Your positive windows.", rich_help_panel=DATA)]
+Neg = Annotated[Path | None, Option(help="Your negative windows.", rich_help_panel=DATA)]
+Test = Annotated[
+    str | None, Option(metavar="FILE|NAME", help="A separate test set.", rich_help_panel=DATA)
+]
+Sheet = Annotated[str | None, Option(help="The workbook sheet to read.", rich_help_panel=DATA)]
+SkipInvalid = Annotated[
+    bool,
+    Option("--skip-invalid", help="Drop and count invalid windows.", rich_help_panel=DATA),
+]
+DataDir = Annotated[
+    Path | None,
+    Option(help="A local mirror of the datasets (or set M6A_BENCH_DATA).", rich_help_panel=DATA),
+]
+
+Settings = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="PREDICTOR.PARAMETER=VALUE",
+        help="Any estimator parameter. Repeatable.",
+        rich_help_panel=MODELS,
+    ),
+]
+Imbalance = Annotated[
+    str | None,
+    Option(
+        metavar="weights|undersample|smote|none",
+        help="What to do above a class ratio of 1.5.",
+        show_default="weights",
+        rich_help_panel=MODELS,
+    ),
+]
+Device = Annotated[
+    str, Option(metavar="cpu|cuda", help="Where torch and CatBoost train.", rich_help_panel=MODELS)
+]
+
+Protocol = Annotated[
+    str | None,
+    Option(
+        metavar="holdout|cv|jackknife|grouped",
+        help="How to split.",
+        show_default="the published split, else cv",
+    ),
+]
+Folds = Annotated[int | None, Option(min=2, help="Folds of cv and grouped.", show_default="10")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds the folds and the predictors.")]
+Out = Annotated[Path, Option(help="The folder for results.", file_okay=False)]
+Jobs = Annotated[int | None, Option(min=1, help="Cores to use.", show_default="all")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]

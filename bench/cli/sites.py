@@ -1,0 +1,5 @@
+"""`train`, `predict`, `scan` and `serve`."""
+
+import typer
+
+app = typer.Typer()

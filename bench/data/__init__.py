@@ -1,0 +1,1 @@
+"""Dataset cards, download, readers of users' files, and splits."""

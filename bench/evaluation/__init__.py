@@ -1,0 +1,1 @@
+"""Protocols, the runner, the result store, metrics, statistics and the audit."""

@@ -1,0 +1,55 @@
+"""Writing files safely: whole or not at all, under harmless names, with text that stays text."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` in one step, if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid4().hex}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def digest(*values: Any) -> str:
+    """A short checksum of JSON values."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def slug(name: str) -> str:
+    """`name` as a file name that cannot leave its folder. Altered names stay distinct."""
+    safe = re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")[:60]
+    return safe if safe and safe == name else f"{safe or 'x'}-{digest(name)[:6]}"
+
+
+def inert(cell: str) -> str:
+    """`cell` with an apostrophe in front if a spreadsheet would run it as a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def to_csv(table: "pd.DataFrame", sep: str = ",", header: bool = True) -> str:
+    """The table as CSV or TSV, with its text cells inert."""
+    text = {
+        column: table[column].map(lambda cell: inert(cell) if isinstance(cell, str) else cell)
+        for column in table.select_dtypes(exclude=["number", "bool"])
+    }
+    return table.assign(**text).to_csv(sep=sep, header=header, index=False, lineterminator="\n")

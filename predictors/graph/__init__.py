@@ -1,0 +1,1 @@
+"""The similarity graph of m6AGE and its three embeddings."""
