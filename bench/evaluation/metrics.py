@@ -1,0 +1,131 @@
+"""Every metric, computed here and nowhere else, from stored `fold, label, score, call`."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bench.evaluation.statistics import Estimate, Floats, Interval, auc, members, wilson
+
+NEGATIVES_PER_SITE = 10
+Integers = NDArray[np.integer]
+
+
+def measure(scores: pd.DataFrame, pooled: bool = False) -> dict[str, float]:
+    """Each metric with its 95% bounds (`auc`, `auc_low`, `auc_high`); NaN where undefined.
+
+    Confusion counts are pooled over folds. Ranking metrics are averaged over folds, unless
+    `pooled`, which the jackknife's one-window folds need. Without calls, only those are given.
+    """
+    labels, values = scores["label"].to_numpy(), scores["score"].to_numpy()
+    folds = None if pooled else scores["fold"].to_numpy()
+    ranking = auc(labels, values, folds)
+    found = {
+        "auc": (ranking.value, _auc_interval(ranking, labels)),
+        "auprc": average_precision(labels, values, folds),
+    }
+    if not pooled:
+        matched = auc(labels, values, folds, scores["motif"].to_numpy(str))
+        shared = scores.groupby(["fold", "motif"])["label"].transform("nunique") == 2
+        found["matched_auc"] = matched.value, _auc_interval(matched, labels[shared])
+    flat: dict[str, float] = {"n": len(scores)}
+    if "call" in scores:
+        calls = scores["call"].to_numpy()
+        tn, fp, fn, tp = confusion(labels, calls)
+        flat |= {"tp": tp, "tn": tn, "fp": fp, "fn": fn}
+        correlation = mcc(labels, calls)
+        found |= {"mcc": (correlation.value, _mcc_interval(correlation, tp + tn, len(labels)))}
+        found |= rates(tn, fp, fn, tp)
+    for name, (value, (low, high)) in found.items():
+        flat |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    return flat
+
+
+def confusion(labels: Integers, calls: Integers) -> list[int]:
+    """TN, FP, FN, TP."""
+    return np.bincount(2 * labels + calls, minlength=4).tolist()
+
+
+def rates(tn: int, fp: int, fn: int, tp: int) -> dict[str, tuple[float, Interval]]:
+    def rate(successes: int, failures: int) -> tuple[float, Interval]:
+        return successes / (successes + failures), wilson(successes, successes + failures)
+
+    sen, (sen_low, sen_high) = rate(tp, fn)
+    spe, (spe_low, spe_high) = rate(tn, fp)
+    # F1 rises with the rate TP / (TP + FP + FN), so that rate's bounds carry over.
+    overlap, (low, high) = rate(tp, fp + fn)
+    return {
+        "acc": rate(tp + tn, fp + fn),
+        "sen": (sen, (sen_low, sen_high)),
+        "spe": (spe, (spe_low, spe_high)),
+        "f1": (2 * overlap / (1 + overlap), (2 * low / (1 + low), 2 * high / (1 + high))),
+        "precision": (
+            precision(sen, spe),
+            (precision(sen_low, spe_low), precision(sen_high, spe_high)),
+        ),
+    }
+
+
+def precision(sensitivity: float, specificity: float) -> float:
+    """The share of calls that would be right with ten negatives for each site."""
+    called = sensitivity + NEGATIVES_PER_SITE * (1 - specificity)
+    return sensitivity / called if called else math.nan
+
+
+def mcc(labels: Integers, calls: Integers) -> Estimate:
+    """Matthews' coefficient is Pearson's between label and call, and has its influence function."""
+    if labels.std() == 0 or calls.std() == 0:
+        return Estimate(0, np.zeros(len(labels)), lowest=-1)
+    x, y = ((side - side.mean()) / side.std() for side in (labels, calls))
+    value = float(np.clip(np.mean(x * y), -1, 1))
+    return Estimate(value, (x * y - value * (x**2 + y**2) / 2) / len(labels), lowest=-1)
+
+
+def operating_points(labels: Integers, scores: Floats) -> tuple[Floats, Floats]:
+    """False and true positives at each distinct threshold, from the highest down."""
+    order = np.argsort(-scores, kind="stable")
+    last_of_tie = np.append(np.diff(scores[order]) != 0, True)
+    return np.cumsum(1 - labels[order])[last_of_tie], np.cumsum(labels[order])[last_of_tie]
+
+
+def average_precision(
+    labels: Integers, scores: Floats, folds: Integers | None
+) -> tuple[float, Interval]:
+    """AUPRC, and its interval as a rate over the positives (Boyd, Eng and Page 2013)."""
+    values = []
+    for rows in members(folds, len(labels)):
+        fp, tp = operating_points(labels[rows], scores[rows])
+        values.append(np.sum(np.diff(tp, prepend=0) * tp / (tp + fp)) / tp[-1])
+    value, positives = min(float(np.mean(values)), 1), int(labels.sum())
+    return value, wilson(value * positives, positives)
+
+
+def curves(scores: pd.DataFrame, pooled: bool = False) -> dict[str, list[float]]:
+    """Sensitivity by false-positive rate and precision by recall, at 101 even steps."""
+    labels, values = scores["label"].to_numpy(), scores["score"].to_numpy()
+    steps, roc, precisions = np.linspace(0, 1, 101), [], []
+    for rows in members(None if pooled else scores["fold"].to_numpy(), len(scores)):
+        fp, tp = operating_points(labels[rows], values[rows])
+        roc.append(np.interp(steps, np.append(0, fp / fp[-1]), np.append(0, tp / tp[-1])))
+        precisions.append((tp / (tp + fp))[np.searchsorted(tp / tp[-1], np.maximum(steps, 1e-9))])
+    return {
+        "roc": np.mean(roc, axis=0).round(4).tolist(),
+        "precision": np.mean(precisions, axis=0).round(4).tolist(),
+    }
+
+
+def _auc_interval(estimate: Estimate, labels: Integers) -> Interval:
+    """A perfect order has no DeLong variance, yet is not certain: bound it as a rate."""
+    if estimate.value not in (0, 1):
+        return estimate.interval
+    independent_pairs = int(np.bincount(labels).min())
+    return wilson(estimate.value * independent_pairs, independent_pairs)
+
+
+def _mcc_interval(estimate: Estimate, right: int, windows: int) -> Interval:
+    """The same for calls that are all right or all wrong, where MCC is 2 ACC - 1."""
+    if 0 < right < windows:
+        return estimate.interval
+    low, high = wilson(right, windows)
+    return min(2 * low - 1, estimate.value), max(2 * high - 1, estimate.value)

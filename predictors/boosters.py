@@ -1,0 +1,74 @@
+"""The three boosting libraries. A model is its native bytes, which load without running code."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from predictors.base import Floats, Labels
+from predictors.threads import thread_count
+
+Options = dict[str, Any]
+
+
+def train_catboost(features: Floats, labels: Labels, weights: Floats, options: Options) -> bytes:
+    from catboost import CatBoostClassifier
+
+    model = CatBoostClassifier(
+        **options, thread_count=thread_count(), allow_writing_files=False, logging_level="Silent"
+    ).fit(features, labels, sample_weight=weights)
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "model.cbm")
+        model.save_model(str(file))
+        return file.read_bytes()
+
+
+def train_lightgbm(features: Floats, labels: Labels, weights: Floats, options: Options) -> bytes:
+    from lightgbm import LGBMClassifier
+
+    model = LGBMClassifier(
+        **options, n_jobs=thread_count(), deterministic=True, force_col_wise=True, verbose=-1
+    ).fit(features, labels, sample_weight=weights)
+    return model.booster_.model_to_string().encode()
+
+
+def train_xgboost(features: Floats, labels: Labels, weights: Floats, options: Options) -> bytes:
+    from xgboost import XGBClassifier
+
+    # One thread: XGBoost's histograms round differently with more.
+    model = XGBClassifier(**options, n_jobs=1).fit(features, labels, sample_weight=weights)
+    return bytes(model.get_booster().save_raw())
+
+
+TRAINERS: dict[str, Callable[[Floats, Labels, Floats, Options], bytes]] = {
+    "catboost": train_catboost,
+    "lightgbm": train_lightgbm,
+    "xgboost": train_xgboost,
+}
+
+
+@lru_cache(maxsize=8)
+def load(library: str, model: bytes) -> Any:
+    if library == "catboost":
+        from catboost import CatBoostClassifier
+
+        return CatBoostClassifier().load_model(blob=model)
+    if library == "lightgbm":
+        from lightgbm import Booster
+
+        return Booster(model_str=model.decode())
+    import xgboost
+
+    return xgboost.Booster(model_file=bytearray(model))
+
+
+def log_odds(library: str, model: bytes, features: Floats) -> Floats:
+    booster = load(library, model)
+    if library == "catboost":
+        return booster.predict(features, "RawFormulaVal", thread_count=thread_count())
+    if library == "lightgbm":
+        return booster.predict(features, raw_score=True, num_threads=thread_count())
+    return np.asarray(booster.inplace_predict(features, predict_type="margin"), float)
