@@ -1,0 +1,75 @@
+"""Finding a card's files: in the mirror, else in the cache, else by a checked download."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from bench.console import note
+from bench.data.cards import CHECKOUT, File
+from bench.errors import InputError
+
+TIMEOUT = 20  # seconds of silence before an address is given up
+
+
+def folders(dataset: str, data_dir: str | Path | None = None) -> list[Path]:
+    """Where a dataset's files are looked for: the mirror if there is one, and last the cache."""
+    mirror = data_dir or os.environ.get("M6A_BENCH_DATA")
+    beside = CHECKOUT.parent / "shared" / "data"
+    if not mirror and (CHECKOUT / "pyproject.toml").is_file() and beside.is_dir():
+        mirror = beside
+    roots = [Path(mirror).expanduser()] if mirror else []
+    return [root / dataset for root in (*roots, user_cache_path("m6a-bench"))]
+
+
+def fetch(dataset: str, file: File, data_dir: str | Path | None = None) -> Path:
+    """The path of a copy of `file` with the right checksum. Nothing is ever overwritten."""
+    places = folders(dataset, data_dir)
+    for path in (folder / file.name for folder in places):
+        if not path.exists():
+            continue
+        found = hashlib.sha256(path.read_bytes()).hexdigest()
+        if found != file.sha256:
+            raise InputError(
+                f"{path} has the wrong checksum: SHA-256 {found}, where {dataset}'s card has "
+                f"{file.sha256}. Remove it, or replace it with {file.urls[0]}"
+            )
+        return path
+    return _download(dataset, file, places)
+
+
+def _download(dataset: str, file: File, places: list[Path]) -> Path:
+    import pooch
+
+    pooch.get_logger().setLevel("ERROR")
+    note(f"downloading {file.name} of {dataset}")
+    downloader = pooch.HTTPDownloader(timeout=TIMEOUT)
+    failures = []
+    for url in file.urls:
+        try:
+            return Path(
+                pooch.retrieve(url, file.sha256, file.name, places[-1], downloader=downloader)
+            )
+        except OSError as error:
+            failures.append(f"  {url} ({_cause(error)})")
+        except ValueError:
+            failures.append(f"  {url} (wrong checksum: it is not the file that the card pins)")
+    advice = (
+        f"Get it another way and put it in {places[0]}, name a mirror with --data-dir, "
+        "or work offline with --dataset demo."
+    )
+    raise InputError("\n".join([f"cannot download {file.name} of {dataset}:", *failures, advice]))
+
+
+def _cause(error: OSError) -> str:
+    from requests import exceptions
+
+    match error:
+        case exceptions.HTTPError(response=response) if response is not None:
+            return f"HTTP {response.status_code}"
+        case exceptions.ChunkedEncodingError():
+            return "the transfer was cut"
+        case exceptions.ConnectionError() | exceptions.Timeout():
+            return "no connection"
+    return str(error)

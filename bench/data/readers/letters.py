@@ -1,0 +1,31 @@
+"""Which letters a sequence may hold."""
+
+import re
+
+from predictors.sequences import AMBIGUOUS
+
+_LETTERS = f"ACGUT{AMBIGUOUS}"
+_EITHER_CASE = _LETTERS + _LETTERS.lower()
+_NOT_A_BASE = re.compile(f"[^{re.escape(_EITHER_CASE)}]")
+_AS_RNA = str.maketrans(_EITHER_CASE, ("ACGUU" + "N" * len(AMBIGUOUS)) * 2)
+_PLAIN_BASES = re.compile("[ACGTUN-]", re.IGNORECASE)
+
+
+def foreign_letter(sequence: str) -> str | None:
+    """Why `sequence` is not RNA or DNA, if it is not."""
+    if not sequence.encode().translate(None, _EITHER_CASE.encode()):  # far faster than the search
+        return None
+    found = next(_NOT_A_BASE.finditer(sequence))
+    hint = " (is this protein?)" if found[0].upper() in "EFILPQ" else ""
+    return f"holds {found[0]!r} at position {found.start() + 1}, which is not a base{hint}"
+
+
+def as_rna(sequence: str) -> str:
+    """Upper case, with U for T, and N for every unknown base."""
+    return sequence.translate(_AS_RNA)
+
+
+def resembles_sequence(text: str) -> bool:
+    """Whether `text` is meant as a sequence, valid or not, rather than as a name or a title."""
+    start = text[:100]
+    return len(start.strip("- ")) >= 8 and len(_PLAIN_BASES.findall(start)) >= 0.75 * len(start)
