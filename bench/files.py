@@ -26,8 +26,11 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+    """Write atomically. A file that already holds `text` keeps its date."""
+    content = text.encode()
+    if not (path.is_file() and path.read_bytes() == content):
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
 
 
 def digest(*values: Any) -> str:

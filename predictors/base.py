@@ -82,6 +82,13 @@ class Predictor(ClassifierMixin, SequenceEstimator):
         positive = expit(self.decision_function(X))
         return np.column_stack([1 - positive, positive])
 
+    def score_and_call(self, X: Windows) -> tuple[Floats, Labels]:
+        """The positive column of `predict_proba`, and `predict` as 0 and 1, scoring only once."""
+        scores = self.predict_proba(X)[:, 1]
+        own_rule = type(self).predict is not Predictor.predict
+        calls = self.predict(X) == self.classes_[1] if own_rule else scores > 0.5
+        return scores, calls.astype(int)
+
     def details(self) -> dict[str, Any]:
         """What this fit chose, as JSON values, to be stored beside its scores."""
         return {}

@@ -16,6 +16,9 @@ class Entry:
     needs: tuple[str, str] | None = None  # an optional library, and the extra that installs it
     caveat: str = ""  # printed on every leaderboard that lists the predictor
 
+    def seconds(self, windows: int, length: int) -> float:
+        return self.cost * (windows / 4000) ** self.growth * (length / 101) ** 0.5
+
     @property
     def installed(self) -> bool:
         return self.needs is None or find_spec(self.needs[0]) is not None
@@ -50,7 +53,7 @@ REGISTRY = {
         "predictors.mosaic:Mosaic",
         "this project's own predictor",
         15,
-        caveat="was developed on the training parts of the built-in datasets, S51 and M41 "
+        caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
         "excepted (S21's training part overlaps S51).",
     ),
     "control-motif": Entry(

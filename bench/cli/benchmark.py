@@ -1,5 +1,215 @@
 """`run`, `leaderboard`, `reproduce` and `export`."""
 
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from typer import Option
+
+from bench.cli import options
+from bench.console import note
+from bench.errors import InputError, choose
 
 app = typer.Typer()
+
+Force = Annotated[bool, Option("--force", help="Run a jackknife estimated at over an hour.")]
+
+
+@app.command()
+def run(
+    dataset: options.Datasets = None,
+    pos: options.Pos = None,
+    neg: options.Neg = None,
+    test: options.Test = None,
+    sheet: options.Sheet = None,
+    skip_invalid: options.SkipInvalid = False,
+    data_dir: options.DataDir = None,
+    predictor: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|MODULE:OBJECT",
+            help="A built-in predictor or your own. Repeatable.",
+            show_default="all default ones",
+            rich_help_panel=options.MODELS,
+        ),
+    ] = None,
+    scores: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=FILE",
+            help="Enter scores made elsewhere on exported folds. Repeatable.",
+            rich_help_panel=options.MODELS,
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(help="Call --scores at or above this.", rich_help_panel=options.MODELS),
+    ] = None,
+    settings: options.Settings = None,
+    imbalance: options.Imbalance = None,
+    device: options.Device = "cpu",
+    protocol: options.Protocol = None,
+    folds: options.Folds = None,
+    seed: options.Seed = 0,
+    out: options.Out = Path("results"),
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    force: Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Train and evaluate predictors, and print the leaderboard."""
+    from bench.benchmark import benchmark
+    from bench.data.load import load_datasets
+    from bench.evaluation.entrants import parse_settings
+    from bench.report.terminal import print_board
+
+    done = benchmark(
+        load_datasets(
+            dataset,
+            pos=pos,
+            neg=neg,
+            test=test,
+            data_dir=data_dir,
+            sheet=sheet,
+            skip_invalid=skip_invalid,
+        ),
+        predictor or None,
+        scores=_named_files(scores or []),
+        threshold=threshold,
+        protocol=protocol,
+        folds=folds,
+        seed=seed,
+        settings=parse_settings(settings),
+        imbalance=imbalance,
+        device=device,
+        out=out,
+        jobs=jobs,
+        scheduler=scheduler,
+        force=force,
+    )
+    if as_json:
+        print(json.dumps(done.rows, indent=1))
+    else:
+        for board in done.boards:
+            print_board(board)
+    if done.boards:
+        note(
+            f"Intervals, figures and scores: {out / 'leaderboard.md'} and {out / 'leaderboard.html'}"
+        )
+    _fail_if(done.failures)
+
+
+@app.command()
+def leaderboard(
+    out: options.Out = Path("results"),
+    form: Annotated[
+        str, Option("--format", metavar="markdown|html|csv|latex", help="What to print.")
+    ] = "markdown",
+    pages: Annotated[
+        Path | None,
+        Option(help="The folder of the pages.", show_default="--out; leaderboards with --check"),
+    ] = None,
+    check: Annotated[
+        bool, Option("--check", help="Fail if the pages differ from their summary.")
+    ] = False,
+) -> None:
+    """Print the leaderboard of the stored results, and refresh its pages."""
+    from bench import benchmark
+    from bench.report.publishing import FILES, outdated
+
+    if check:
+        folder = pages or Path("leaderboards")
+        _fail_if([f"{folder / name} differs from the summary" for name in outdated(folder)])
+        print(f"The pages in {folder} match their summary.")
+        return
+    file = FILES[choose(form, FILES, "format")]
+    benchmark.leaderboard(out, pages)
+    print(((pages or out) / file).read_text(encoding="utf-8"), end="")
+
+
+@app.command()
+def reproduce(
+    paper: Annotated[
+        list[str] | None, Option(metavar="m6age|ram-esvm", help="Repeatable.", show_default="both")
+    ] = None,
+    pages: Annotated[Path, Option(help="The folder for the report.")] = Path("leaderboards"),
+    data_dir: options.DataDir = None,
+    out: options.Out = Path("results"),
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Rebuild the tables of the m6AGE and RAM-ESVM papers, published beside measured."""
+    from bench.reproduction import rebuild
+
+    done = rebuild(paper, pages=pages, data_dir=data_dir, out=out, jobs=jobs, scheduler=scheduler)
+    print(done.page.read_text(encoding="utf-8"), end="")
+    note(f"Wrote {done.page}")
+    _fail_if(done.failures)
+
+
+@app.command()
+def export(
+    dataset: options.Datasets = None,
+    pos: options.Pos = None,
+    neg: options.Neg = None,
+    test: options.Test = None,
+    sheet: options.Sheet = None,
+    skip_invalid: options.SkipInvalid = False,
+    data_dir: options.DataDir = None,
+    features: Annotated[
+        bool, Option("--features", help="Add the features of m6AGE's seven encoders.")
+    ] = False,
+    encoder: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Add this encoder's instead. Repeatable.")
+    ] = None,
+    protocol: options.Protocol = None,
+    folds: options.Folds = None,
+    seed: options.Seed = 0,
+    out: options.Out = Path("results"),
+) -> None:
+    """Write the folds, and feature tables, for tools in any language."""
+    from bench.data.load import load_datasets
+    from bench.evaluation import exporting
+    from bench.report.terminal import print_frame
+
+    for loaded in load_datasets(
+        dataset,
+        pos=pos,
+        neg=neg,
+        test=test,
+        data_dir=data_dir,
+        sheet=sheet,
+        skip_invalid=skip_invalid,
+    ):
+        print_frame(
+            exporting.export(
+                loaded,
+                protocol=protocol,
+                folds=folds,
+                seed=seed,
+                features=encoder or features,
+                out=out,
+            )
+        )
+
+
+def _named_files(entries: list[str]) -> dict[str, Path]:
+    files = {}
+    for entry in entries:
+        # Both a name and a path may hold "=", so take the split that names a file.
+        cuts = [i for i, letter in enumerate(entry) if letter == "=" and i]
+        if not cuts:
+            raise InputError(f"--scores takes NAME=FILE, not {entry!r}")
+        cut = next((i for i in cuts if Path(entry[i + 1 :]).expanduser().is_file()), cuts[-1])
+        if entry[:cut] in files:
+            raise InputError(f"--scores names {entry[:cut]} twice")
+        files[entry[:cut]] = Path(entry[cut + 1 :]).expanduser()
+    return files
+
+
+def _fail_if(problems: list[str]) -> None:
+    for problem in problems:
+        note(f"error: {problem}")
+    if problems:
+        raise typer.Exit(1)

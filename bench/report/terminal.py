@@ -7,6 +7,29 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from bench.evaluation.comparison import Board
+from bench.report import leaderboard
+from bench.report.verdict import verdict
+
+SHOWN = ("acc", "mcc", "sen", "spe", "f1", "auc", "auprc", "matched_auc")
+
+
+def print_board(board: Board) -> None:
+    """The point estimates, narrow enough for a terminal, and what the intervals say of them."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print(f"{leaderboard.title(board)}: {verdict(board)}\n")
+    shown = [name for name in SHOWN if any(row.get(name) is not None for row in board["rows"])]
+    titles = [leaderboard.TITLES[name].replace("Motif-matched ", "Matched\n") for name in shown]
+    rows = [
+        [
+            row["predictor"],
+            *(leaderboard.number(m, row.get(m), 4 if m == "acc" else 3) for m in shown),
+        ]
+        for row in board["rows"]
+    ]
+    print_rows(["Predictor", *titles], rows)
+    console.print("", leaderboard.setting(board), *leaderboard.notes(board), "", sep="\n")
+
 
 def print_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

@@ -11,7 +11,7 @@ GRAREP_ORDERS = 5
 
 
 def socdim(adjacency: csr_array, dimensions: int, seed: int) -> Floats:
-    """Top eigenvectors of the modularity matrix A - d dᵀ / 2m (Tang and Liu 2009): (n, dimensions)."""
+    """Top eigenvectors of the modularity matrix, A - d dᵀ / 2m (Tang and Liu 2009)."""
     adjacency = adjacency.astype(float)
     degrees = adjacency.sum(axis=1)
     modularity = LinearOperator(
@@ -29,13 +29,14 @@ def grarep(adjacency: csr_array, dimensions: int, seed: int) -> Floats:
     n = adjacency.shape[0]
     transition = csr_array(diags_array(1 / adjacency.sum(axis=1)) @ adjacency, dtype=np.float32)
     # Columns of Pᵏ evolve independently, and a narrow block of them stays in the cache.
-    columns = blocks(n, 64)
-    powers = [np.eye(n, block.stop - block.start, -block.start, np.float32) for block in columns]
+    columns = blocks(n, 32)
+    by_column = transition.tocsc()
+    powers = [by_column[:, block].toarray(order="C") for block in columns]
     association = np.empty((n, n), np.float32)
     parts = []
-    for _ in range(GRAREP_ORDERS):
+    for order in range(GRAREP_ORDERS):
         for index, block in enumerate(columns):
-            power = powers[index] = transition @ powers[index]
+            power = powers[index] = transition @ powers[index] if order else powers[index]
             association[:, block] = np.log(np.maximum(power * (n / power.sum(axis=0)), 1))
         parts.append(_factor(association, dimensions, seed))
     return np.hstack(parts)

@@ -1,0 +1,144 @@
+"""Runs the tasks that the store lacks, longest first, and keeps each as it finishes."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+
+from loky.process_executor import BrokenProcessPool
+
+from bench.console import note, progress_bars
+from bench.errors import InputError
+from bench.evaluation.store import Result, Store
+from bench.evaluation.tasks import Outcome
+from bench.evaluation.trials import Trial
+from bench.evaluation.workers import Workers, start_workers
+
+JACKKNIFE_LIMIT = 3600  # estimated seconds that need no --force
+LONG_RUN = 60
+TRIVIAL_TASK = 0.02  # of the longest task: not worth keeping a core for
+
+Work = tuple[Trial, int]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    results: dict[Trial, Result]
+    failures: list[str]
+
+
+class PredictorError(RuntimeError):
+    """Some predictors failed. The others finished, and their results are stored."""
+
+
+def evaluate(
+    trials: Sequence[Trial],
+    store: Store,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
+) -> Evaluation:
+    """A failing trial is reported and the others finish. Failures are never stored."""
+    runner = Runner(trials, store)
+    if runner.missing(trials):
+        with closing(start_workers(jobs, scheduler)) as workers, runner.progress:
+            runner.run(workers, force)
+    finished = {trial: runner.done[trial.key] for trial in trials if trial.key not in runner.failed}
+    return Evaluation(
+        {t: t.result([done[fold] for fold in range(t.task_count)]) for t, done in finished.items()},
+        list(runner.failed.values()),
+    )
+
+
+class Runner:
+    def __init__(self, trials: Sequence[Trial], store: Store) -> None:
+        self.store = store
+        self.trials = sorted({t.key: t for t in trials}.values(), key=lambda t: -t.task_cost)
+        self.done = {trial.key: store.outcomes(trial.key) for trial in self.trials}
+        self.failed: dict[str, str] = {}
+        self.progress = progress_bars()
+        self.overall = self.progress.add_task("fits", total=len(self.missing(self.trials)))
+
+    def missing(self, trials: Iterable[Trial]) -> list[Work]:
+        alive = [trial for trial in trials if trial.key not in self.failed]
+        return [(t, f) for t in alive for f in range(t.task_count) if f not in self.done[t.key]]
+
+    def run(self, workers: Workers, force: bool) -> None:
+        seconds = 0.0
+        for trial in self.trials:
+            if trial.course.split.protocol == "jackknife" and not trial.warm_started:
+                seconds += self._time_jackknife(trial, workers)
+                if seconds > JACKKNIFE_LIMIT and not force:
+                    raise InputError(
+                        f"this jackknife would take {duration(seconds)} or more. Add --force to "
+                        "run it (it can be stopped and resumed), or use --protocol cv."
+                    )
+            else:
+                seconds += len(self.missing([trial])) * trial.task_cost / workers.cores
+        if seconds > LONG_RUN:
+            note(f"Rough estimate: {duration(seconds)}. Finished fits are kept if you stop.")
+        self._complete(self.missing(self.trials), workers)
+
+    def _time_jackknife(self, trial: Trial, workers: Workers) -> float:
+        """Seconds for the remaining refits, from the quickest of a first few."""
+        # The second round finds the libraries loaded, which matters only to quick fits.
+        for _ in range(2):
+            self._complete(self.missing([trial])[: workers.cores], workers)
+            if not (remaining := len(self.missing([trial]))):
+                return 0
+            each = min(
+                o["fit_seconds"] + o["predict_seconds"] for o in self.done[trial.key].values()
+            )
+            if each > 5:
+                break
+        seconds = remaining * each / workers.cores
+        note(f"{trial.title}: {remaining:,} refits to go, {duration(seconds)}.")
+        return seconds
+
+    def _complete(self, work: list[Work], workers: Workers) -> None:
+        queue = deque(work)
+        running: dict[Future[Outcome], tuple[Trial, int, int, int]] = {}
+        while queue or running:
+            free = workers.cores - sum(threads for _, _, threads, _ in running.values())
+            while queue and free > 0:
+                threads = _share(queue, free) if workers.shares_cores else 1
+                trial, fold = queue.popleft()
+                if trial.key not in self.failed:
+                    before = len(self.done[trial.key])
+                    bar = self.progress.add_task(
+                        trial.title, total=trial.task_count, completed=before
+                    )
+                    running[workers.submit(trial.task(fold, threads))] = trial, fold, threads, bar
+                    free -= threads
+            # The time-out lets a cluster that has grown be given more.
+            for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+                trial, fold, _, bar = running.pop(future)
+                self.progress.remove_task(bar)  # type: ignore[arg-type]
+                self.progress.advance(self.overall)
+                self._collect(trial, fold, future)
+
+    def _collect(self, trial: Trial, fold: int, future: Future[Outcome]) -> None:
+        if error := future.exception():
+            cause = f"{type(error).__name__}: {error}"
+            if isinstance(error, BrokenProcessPool):
+                cause = "its worker process crashed or was killed, perhaps for lack of memory"
+            self.failed.setdefault(trial.key, f"{trial.title} failed: {cause}")
+            return
+        self.store.keep_outcome(trial.key, fold, future.result())
+        self.done[trial.key][fold] = future.result()
+        if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
+            note(f"Finished {trial.title}.")
+
+
+def _share(queue: deque[Work], free: int) -> int:
+    """The threads for the next task: the free cores, split among the tasks worth a core."""
+    costs = [queue[i][0].task_cost for i in range(min(free, len(queue)))]
+    return free // sum(cost >= TRIVIAL_TASK * costs[0] for cost in costs)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * size:
+            return f"about {seconds / size:.0f} {unit}"
+    return f"about {max(seconds, 2):.0f} seconds"

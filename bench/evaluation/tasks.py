@@ -1,0 +1,122 @@
+"""One fit and its scores: the unit of work. It carries all it needs, and no test label."""
+
+import json
+import random
+import sys
+import time
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from bench.evaluation import provenance
+from bench.evaluation.entrants import Entrant
+from predictors.sequences import Codes, decode
+from predictors.threads import thread_budget
+
+Outcome = dict[str, Any]  # score, call, timings, settings and details, as JSON values
+
+
+@dataclass(frozen=True)
+class Task:
+    entrant: Entrant
+    train: Codes
+    labels: NDArray[np.int64]
+    test: Codes | None  # None asks for the predictor's own leave-one-out over `train`
+    threads: int = 1
+    whole_set: tuple[Codes, NDArray[np.int64]] | None = None  # for `Entrant.whole_set` alone
+
+
+def perform(task: Task) -> Outcome:
+    _check_installation(task.entrant)
+    model = task.entrant.build()
+    settings = model.get_params() if hasattr(model, "get_params") else {}
+    # Estimators that were given no seed draw from these.
+    seed = task.entrant.defaults.get("random_state", 0)
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    with thread_budget(task.threads), threadpool_limits(task.threads), redirect_stdout(sys.stderr):
+        if task.whole_set:
+            model = model.with_fixed_encoders(*task.whole_set)
+        outcome = _leave_one_out(model, task) if task.test is None else _fit_and_score(model, task)
+    if not np.isfinite(outcome["score"]).all():
+        raise ValueError("it gave scores that are not finite")
+    outcome |= {
+        "settings": settings,
+        "transductive": bool(getattr(model, "transductive", False)),
+        "threads": task.threads,
+        "versions": task.entrant.versions,
+        "hardware": provenance.hardware(),
+    }
+    return json.loads(json.dumps(outcome, default=_plain, skipkeys=True))
+
+
+def _fit_and_score(model: Any, task: Task) -> Outcome:
+    assert task.test is not None
+    train, test = (
+        codes if task.entrant.ours else np.array(decode(codes), object)
+        for codes in (task.train, task.test)
+    )
+    extra = {"unlabelled": test} if getattr(model, "transductive", False) else {}
+    started = time.perf_counter()
+    model.fit(train, task.labels, **extra)
+    fitted = time.perf_counter()
+    if task.entrant.ours:
+        scores, calls = model.score_and_call(test)
+    else:
+        scores, calls = _outside_scores(model, test)
+    return {
+        "score": scores,
+        "call": calls,
+        "fit_seconds": fitted - started,
+        "predict_seconds": time.perf_counter() - fitted,
+        "imbalance": getattr(model, "imbalance_", "none"),
+        "details": model.details() if task.entrant.ours else {},
+    }
+
+
+def _outside_scores(model: Any, windows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    method = "decision_function" if hasattr(model, "decision_function") else "predict_proba"
+    scores = np.asarray(getattr(model, method)(windows), float)
+    if scores.shape not in ((len(windows),), (len(windows), 1), (len(windows), 2)):
+        raise ValueError(f"{method} gave shape {scores.shape} for {len(windows)} windows")
+    calls = np.ravel(model.predict(windows)) if hasattr(model, "predict") else None
+    if calls is not None and (len(calls) != len(windows) or not np.isin(calls, (0, 1)).all()):
+        raise ValueError("predict must give 0 or 1 for each window")
+    return scores.reshape(len(windows), -1)[:, -1], None if calls is None else calls.astype(int)
+
+
+def _leave_one_out(model: Any, task: Task) -> Outcome:
+    from scipy.special import expit
+
+    from predictors.imbalance import applied_mode
+
+    started = time.perf_counter()
+    margins = model.leave_one_out(task.train, task.labels)
+    return {
+        "score": expit(margins),
+        "call": (margins > 0).astype(int),
+        "fit_seconds": time.perf_counter() - started,
+        "predict_seconds": 0.0,
+        "imbalance": applied_mode(model.imbalance, task.labels),
+        "details": {},
+    }
+
+
+def _check_installation(entrant: Entrant) -> None:
+    """A result is filed under the sender's code and versions, so a worker must have the same."""
+    if not entrant.ours:
+        return
+    here = provenance.versions(entrant.module)
+    differing = [name for name, version in entrant.versions.items() if here.get(name) != version]
+    if provenance.code_digest(entrant.module) != entrant.code:
+        differing.append("m6a-bench")
+    if differing:
+        raise RuntimeError(f"the worker has another version of {', '.join(differing)}")
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else repr(value)

@@ -1,0 +1,207 @@
+"""Leaderboards as blocks: one for each course, and the overview by mean rank."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from bench.data.cards import CORE
+from bench.evaluation.comparison import Board, Row
+from bench.files import slug
+from bench.report.document import Block, Figure, Heading, Link, Notes, Paragraph, Table
+from bench.report.verdict import distinguishable, listing, verdict
+
+ABSENT = "–"
+PERCENTAGES = ("acc", "sen", "spe", "precision")
+TITLES = {"acc": "ACC %", "mcc": "MCC", "sen": "SEN %", "spe": "SPE %", "f1": "F1", "auc": "AUC"}
+TITLES |= {"auprc": "AUPRC", "matched_auc": "Motif-matched AUC", "precision": "Precision at 1:10 %"}
+PROTOCOLS = {
+    "holdout": "Holdout",
+    "cv": "Stratified {folds}-fold cross-validation",
+    "grouped": "{folds}-fold cross-validation that keeps similar windows together",
+    "jackknife": "Jackknife",
+}
+METHOD = (
+    "Brackets hold 95% intervals. Gaps are paired, and corrected over all pairs of entries; "
+    "n.d. marks one that is not distinguishable from zero. Motif-matched AUC compares only "
+    "windows with the same central 5-mer."
+)
+
+
+def flat_rows(boards: Sequence[Board]) -> list[Row]:
+    return [{k: v for k, v in row.items() if k != "curves"} for b in boards for row in b["rows"]]
+
+
+def page_name(board: Board) -> str:
+    """The stem of the board's files. The prefix keeps a user's dataset off our other pages."""
+    return f"dataset-{slug(board['title'])}"
+
+
+def title(board: Board) -> str:
+    return f"{board['title']} (simulated)" if board["simulated"] else board["title"]
+
+
+def front_page(boards: Sequence[Board]) -> list[Block]:
+    if len(boards) == 1:
+        return board_page(boards[0])
+    blocks = [Heading("Leaderboards", 1), Paragraph(METHOD), *overview(boards)]
+    for board in boards:
+        blocks += [Heading(title(board)), Paragraph(verdict(board)), ranking_table(board)]
+        blocks.append(Link(f"{page_name(board)}.md", "All metrics, figures and notes"))
+    return blocks
+
+
+def whole_report(boards: Sequence[Board]) -> list[Block]:
+    sections = [block for board in boards for block in board_page(board, level=2)]
+    return [Heading("m6a-bench leaderboards", 1), *overview(boards), *sections]
+
+
+def board_page(board: Board, level: int = 1) -> list[Block]:
+    stem = f"figures/{page_name(board)}"
+    return [
+        Heading(title(board), level),
+        Paragraph(verdict(board)),
+        Paragraph(setting(board)),
+        ranking_table(board),
+        _table(board, ("acc", "mcc", "sen", "spe", "f1", "precision")),
+        Figure(f"{stem}-intervals.png", "Each entry's estimate and its gap to the leader"),
+        Figure(f"{stem}-curves.png", "ROC and precision-recall curves"),
+        Notes(
+            [
+                METHOD,
+                *notes(board),
+                *(f"Known defect: {d}" for d in board["defects"]),
+                *_origin(board),
+            ]
+        ),
+    ]
+
+
+def setting(board: Board) -> str:
+    return (
+        f"{PROTOCOLS[board['protocol']].format(**board)}, seed {board['seed']}: "
+        f"{board['tested']:,} of {board['windows']:,} windows of {board['length']} nt are tested, "
+        f"{board['tested_positives']:,} of them positive. "
+        f"Test windows that also occur in training: {board['tested_also_in_training']:,}."
+    )
+
+
+def ranking_table(board: Board) -> Table:
+    pooled = board["ranked_by"] == "mcc"
+    first, *rest = ("mcc", "auc", "auprc") if pooled else ("auc", "matched_auc", "auprc")
+    header = ["Rank", "Predictor", TITLES[first], "Gap to leader", "Gap to better control"]
+    header += [TITLES[name] + " (pooled)" * pooled for name in rest]
+    rows = [
+        [
+            *(str(row["rank"] or ABSENT), row["predictor"], with_interval(row, first)),
+            *(gap(board, row, role) for role in ("leader", "control")),
+            *(with_interval(row, name) for name in rest),
+            *(seconds(row[name]) for name in ("fit_seconds", "predict_seconds")),
+        ]
+        for row in board["rows"]
+    ]
+    return Table([*header, "Fit s", "Score s"], rows)
+
+
+def overview(boards: Sequence[Board]) -> list[Block]:
+    """Real datasets under their usual protocol; the core ones apart, as they have more entries."""
+    usual = [board for board in boards if board["standard"] and not board["simulated"]]
+    groups = {
+        "Core datasets": [board for board in usual if board["dataset"] in CORE],
+        "Other datasets": [board for board in usual if board["dataset"] not in CORE],
+    }
+    blocks: list[Block] = []
+    for name, group in groups.items():
+        if len(group) > 1:
+            blocks += [Heading(name), mean_rank_table(group)]
+            explained = (
+                "Cells hold AUC. The mean rank is among the predictors that ran on all of these "
+                "datasets; an incomplete row has none. Many gaps are too small to be real: see "
+                "each dataset's intervals."
+            )
+            blocks.append(Notes([explained, *_caveats(flat_rows(group))]))
+    return blocks
+
+
+def mean_rank_table(boards: Sequence[Board]) -> Table:
+    aucs = pd.DataFrame({b["title"]: {r["predictor"]: r["auc"] for r in b["rows"]} for b in boards})
+    ranks = aucs.dropna().rank(ascending=False).mean(axis=1).reindex(aucs.index)
+    rows = [
+        [
+            name,
+            ABSENT if pd.isna(rank) else f"{rank:.2f}",
+            *(number("auc", v) for v in aucs.loc[name]),
+        ]
+        for name, rank in ranks.sort_index().sort_values(kind="stable").items()
+    ]
+    return Table(["Predictor", "Mean rank", *aucs.columns], rows)
+
+
+def notes(board: Board) -> list[str]:
+    found = list(board["notes"])
+    if board["protocol"] == "jackknife":
+        found.append(
+            "The jackknife is ranked by MCC. Its AUC and AUPRC pool scores from different fits, "
+            "which biases them downward, and it has no motif-matched AUC."
+        )
+    elif board["folds"] > 1:
+        found.append("Counts are pooled over the folds; AUCs and curves are averaged over them.")
+    if board["folds"] > 1:
+        found.append("Intervals are conditional on the fitted models.")
+    marks = {
+        "transductive": "Saw the test windows, without their labels, while fitting",
+        "untuned": "Ran with fixed settings, tuning off",
+        "outside": "Scored elsewhere, so that training could not be checked",
+    }
+    for mark, meaning in marks.items():
+        if names := [row["predictor"] for row in board["rows"] if row[mark]]:
+            found.append(f"{meaning}: {listing(names)}.")
+    for mode in sorted({row["imbalance"] for row in board["rows"]} - {"none", None}):
+        names = [row["predictor"] for row in board["rows"] if row["imbalance"] == mode]
+        found.append(f"Imbalance met by {mode}: {listing(names)}.")
+    return found + _caveats(board["rows"])
+
+
+def number(metric: str, value: float | None, digits: int = 3) -> str:
+    if value is None or pd.isna(value):
+        return ABSENT
+    return f"{100 * value:.{digits - 2}f}" if metric in PERCENTAGES else f"{value:.{digits}f}"
+
+
+def with_interval(row: Row, metric: str) -> str:
+    if row.get(metric) is None:
+        return ABSENT
+    low, high = (number(metric, row[f"{metric}_{end}"]) for end in ("low", "high"))
+    digits = 4 if metric == "acc" else 3  # papers are told apart by the second decimal
+    return f"{number(metric, row[metric], digits)} ({low}, {high})"
+
+
+def gap(board: Board, row: Row, role: str) -> str:
+    if row["predictor"] == board[role]:
+        return role
+    if f"{role}_gap" not in row:
+        return ABSENT
+    value, low, high = (row[f"{role}_gap{end}"] for end in ("", "_low", "_high"))
+    return f"{value:+.3f} ({low:+.3f}, {high:+.3f})" + " n.d." * (not distinguishable(row, role))
+
+
+def seconds(value: float | None) -> str:
+    return ABSENT if value is None else f"{value:.{2 if value < 1 else 1}f}"
+
+
+def _table(board: Board, metrics: Sequence[str]) -> Table:
+    rows = [[row["predictor"], *(with_interval(row, m) for m in metrics)] for row in board["rows"]]
+    return Table(["Predictor", *(TITLES[metric] for metric in metrics)], rows)
+
+
+def _caveats(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys(row["caveat"] for row in rows if row["caveat"]))
+
+
+def _origin(board: Board) -> list[str]:
+    machines = sorted({row["hardware"] for row in board["rows"]} - {None})
+    found = [f"Data: {board['credit']}."] if board["credit"] else []
+    if machines:
+        found.append(
+            f"Times are summed over the folds, while other fits shared the machine ({'; '.join(machines)})."
+        )
+    return found
