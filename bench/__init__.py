@@ -15,7 +15,7 @@ _CALLS = {
     "audit": "bench.evaluation.audit",
     "reproduce": "bench.reproduction",
     "train": "bench.sites.training",
-    "load_model": "bench.sites.model_file",
+    "load_model": "bench.sites.training",
     "predict": "bench.sites.prediction",
     "scan": "bench.sites.scanning",
 }

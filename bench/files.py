@@ -46,13 +46,14 @@ def slug(name: str) -> str:
 
 def inert(cell: str) -> str:
     """`cell` with an apostrophe in front if a spreadsheet would run it as a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    formula = len(cell) > 1 and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if formula else cell  # a lone + or - is a strand
 
 
 def to_csv(table: "pd.DataFrame", sep: str = ",", header: bool = True) -> str:
     """The table as CSV or TSV, with its text cells inert."""
-    text = {
-        column: table[column].map(lambda cell: inert(cell) if isinstance(cell, str) else cell)
-        for column in table.select_dtypes(exclude=["number", "bool"])
-    }
-    return table.assign(**text).to_csv(sep=sep, header=header, index=False, lineterminator="\n")
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        cells = table[column]
+        if guarded := {c: inert(c) for c in cells.unique() if isinstance(c, str) and c != inert(c)}:
+            table = table.assign(**{column: cells.map(guarded).fillna(cells)})
+    return table.to_csv(sep=sep, header=header, index=False, lineterminator="\n")

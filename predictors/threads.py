@@ -23,7 +23,7 @@ def thread_count() -> int:
 
 
 @contextmanager
-def thread_budget(threads: int) -> Iterator[None]:
+def thread_budget(threads: int | None) -> Iterator[None]:
     token = _budget.set(threads)
     try:
         yield

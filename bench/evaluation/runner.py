@@ -1,7 +1,7 @@
 """Runs the tasks that the store lacks, longest first, and keeps each as it finishes."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
@@ -38,9 +38,10 @@ def evaluate(
     jobs: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    on_fit: Callable[[], None] = lambda: None,
 ) -> Evaluation:
     """A failing trial is reported and the others finish. Failures are never stored."""
-    runner = Runner(trials, store)
+    runner = Runner(trials, store, on_fit)
     if runner.missing(trials):
         with closing(start_workers(jobs, scheduler)) as workers, runner.progress:
             runner.run(workers, force)
@@ -52,8 +53,9 @@ def evaluate(
 
 
 class Runner:
-    def __init__(self, trials: Sequence[Trial], store: Store) -> None:
+    def __init__(self, trials: Sequence[Trial], store: Store, on_fit: Callable[[], None]) -> None:
         self.store = store
+        self.on_fit = on_fit
         self.trials = sorted({t.key: t for t in trials}.values(), key=lambda t: -t.task_cost)
         self.done = {trial.key: store.outcomes(trial.key) for trial in self.trials}
         self.failed: dict[str, str] = {}
@@ -127,6 +129,7 @@ class Runner:
             return
         self.store.keep_outcome(trial.key, fold, future.result())
         self.done[trial.key][fold] = future.result()
+        self.on_fit()
         if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
             note(f"Finished {trial.title}.")
 

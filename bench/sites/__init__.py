@@ -1,0 +1,1 @@
+"""Using a predictor: model files, scoring windows, scanning transcripts, coordinates."""

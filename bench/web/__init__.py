@@ -1,0 +1,1 @@
+"""The local site: scan pasted transcripts, and read the leaderboards."""
