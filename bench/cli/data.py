@@ -1,5 +1,93 @@
 """`list`, `download` and `audit`."""
 
+import json
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bench.cli import options
+from bench.console import note
+
 app = typer.Typer()
+
+BuiltIns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--dataset", metavar="NAME", help="A built-in dataset. Repeatable.", show_default="core"
+    ),
+]
+
+
+@app.command("list")
+def list_all(data_dir: options.DataDir = None, as_json: options.Json = False) -> None:
+    """Show the built-in datasets and predictors."""
+    from bench.data.catalogue import list_datasets
+    from bench.evaluation.entrants import list_predictors
+    from bench.report.terminal import print_frame
+
+    tables = {"datasets": list_datasets(data_dir), "predictors": list_predictors()}
+    if as_json:
+        print(json.dumps({kind: t.to_dict("records") for kind, t in tables.items()}, indent=2))
+        return
+    print_frame(tables["datasets"])
+    print()
+    print_frame(tables["predictors"])
+
+
+@app.command()
+def download(
+    datasets: BuiltIns = None, data_dir: options.DataDir = None, as_json: options.Json = False
+) -> None:
+    """Get datasets into the cache, and check them, ahead of offline use."""
+    from bench.data import catalogue
+    from bench.report.terminal import print_frame
+
+    files = catalogue.download(datasets, data_dir)
+    if as_json:
+        print(json.dumps(files.to_dict("records"), indent=2))
+    elif files.empty:
+        note("demo is simulated, and needs no download")
+    else:
+        print_frame(files)
+
+
+@app.command()
+def audit(
+    datasets: options.Datasets = None,
+    pos: options.Pos = None,
+    neg: options.Neg = None,
+    test: options.Test = None,
+    sheet: options.Sheet = None,
+    skip_invalid: options.SkipInvalid = False,
+    data_dir: options.DataDir = None,
+    protocol: options.Protocol = None,
+    folds: options.Folds = None,
+    seed: options.Seed = 0,
+    out: options.Out = Path("results"),
+    as_json: options.Json = False,
+) -> None:
+    """Find what is wrong with a dataset: shortcuts, overlap, duplicates, too few windows."""
+    from bench.data.load import load_datasets
+    from bench.evaluation import audit as auditing
+    from bench.report.audit import audit_text
+
+    loaded = load_datasets(
+        datasets,
+        pos=pos,
+        neg=neg,
+        test=test,
+        data_dir=data_dir,
+        sheet=sheet,
+        skip_invalid=skip_invalid,
+    )
+    findings = auditing.audit(loaded, protocol=protocol, folds=folds, seed=seed, out=out)
+    if as_json:
+        print(json.dumps(findings.to_dict("records"), indent=2))
+    else:
+        reports = (audit_text(one, findings[findings["dataset"] == one.name]) for one in loaded)
+        print("\n\n".join(reports))
+    for dataset in loaded:
+        for remark in dataset.notes if as_json else ():
+            note(remark)
+        note(f"sequence logo: {auditing.logo_path(dataset, out)}")

@@ -10,8 +10,8 @@ from predictors.sequences import BASES, centre, decode
 DRACH = ("AGU", "AG", "A", "C", "ACU")
 PATTERN_REACH = 10  # nt from the centre
 PAIR_REACH = 20
-PATTERN_RATE = 0.22
-PAIR_RATE = 0.2
+PATTERN_RATE = 0.25
+PAIR_RATE = 0.22
 FOLLOWER = np.array([3, 2, 0, 1], np.uint8)  # AU, CG, GA and UC: each base follows one other
 
 

@@ -177,13 +177,19 @@ def _as_part(dataset: Dataset, part: str, by_split: bool) -> Dataset:
     if by_split and dataset.is_test.any():
         windows = windows[windows["part"] == part]
         notes += (f"Only the {part} part of {dataset.name} is used.",)
+    elif dataset.is_test.any():
+        notes += (f"All of {dataset.name} is used as the {part} part.",)
     return replace(dataset, windows=windows.assign(part=part), notes=notes)
 
 
 def _tested_on(training: Dataset, tested: Dataset, built_in: bool) -> Dataset:
-    """A card's split is kept to. With two files, the files are the split."""
-    has_card = bool(training.credit)
-    sides = _as_part(training, "train", has_card), _as_part(tested, "test", built_in)
+    """A user's file counts whole, whatever split it states.
+
+    Nothing is removed from a user's test file, so a published test part stays out of training
+    then: the file may well be a copy of it.
+    """
+    keep_split = bool(training.credit) and not built_in
+    sides = _as_part(training, "train", keep_split), _as_part(tested, "test", built_in)
     dataset = replace(
         _joined(f"{training.name}-tested-on-{tested.name}", *sides),
         credit="; ".join(dict.fromkeys(filter(None, [training.credit, tested.credit]))),

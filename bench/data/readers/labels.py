@@ -8,7 +8,7 @@ from bench.data.readers.records import Records
 from bench.data.readers.text import quoted
 from bench.errors import InputError
 
-WORDS = dict.fromkeys(["1", "+1", "true", "t", "yes", "y", "pos", "positive", "p", "+"], 1)
+WORDS = dict.fromkeys(["1", "true", "t", "yes", "y", "pos", "positive", "p", "+"], 1)
 WORDS |= dict.fromkeys(["0", "-1", "false", "f", "no", "neg", "negative", "n", "-"], 0)
 PARTS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 
@@ -74,8 +74,10 @@ def stated_parts(records: Records) -> pd.Series:
 
 
 def _spelling(cells: pd.Series) -> pd.Series:
-    plain = cells.fillna("").str.lower().str.replace("−", "-").str.lstrip("'")
-    return plain.str.replace(r"(?<=\d)[.,]0*(e[+-]?0+)?$", "", regex=True)
+    """Words in lower case, and 1, 0 and -1 however a spreadsheet wrote them."""
+    words = cells.str.normalize("NFKC").str.lower().str.replace("−", "-").str.lstrip("'")
+    numbers = pd.to_numeric(words.str.replace(",", "."), errors="coerce")
+    return numbers.map({1: "1", 0: "0", -1: "-1"}).astype(object).where(numbers.notna(), words)
 
 
 def _values(cells: pd.Series) -> pd.Series:

@@ -4,11 +4,14 @@ import re
 
 from predictors.sequences import AMBIGUOUS
 
+SHORTEST, LONGEST = 11, 1001  # of a window
+
 _LETTERS = f"ACGUT{AMBIGUOUS}"
 _EITHER_CASE = _LETTERS + _LETTERS.lower()
 _NOT_A_BASE = re.compile(f"[^{re.escape(_EITHER_CASE)}]")
 _AS_RNA = str.maketrans(_EITHER_CASE, ("ACGUU" + "N" * len(AMBIGUOUS)) * 2)
 _PLAIN_BASES = re.compile("[ACGTUN-]", re.IGNORECASE)
+_PROTEIN = re.compile(r"(?=.*[EFILPQ])[A-Z*]{11,}")
 
 
 def foreign_letter(sequence: str) -> str | None:
@@ -16,7 +19,7 @@ def foreign_letter(sequence: str) -> str | None:
     if not sequence.encode().translate(None, _EITHER_CASE.encode()):  # far faster than the search
         return None
     found = next(_NOT_A_BASE.finditer(sequence))
-    hint = " (is this protein?)" if found[0].upper() in "EFILPQ" else ""
+    hint = " (is this protein?)" if _PROTEIN.fullmatch(sequence) else ""
     return f"holds {found[0]!r} at position {found.start() + 1}, which is not a base{hint}"
 
 
@@ -27,5 +30,6 @@ def as_rna(sequence: str) -> str:
 
 def resembles_sequence(text: str) -> bool:
     """Whether `text` is meant as a sequence, valid or not, rather than as a name or a title."""
-    start = text[:100]
-    return len(start.strip("- ")) >= 8 and len(_PLAIN_BASES.findall(start)) >= 0.75 * len(start)
+    if len(text) < SHORTEST or not text.strip("- "):
+        return False
+    return len(_PLAIN_BASES.findall(text[:100])) >= 0.75 * len(text[:100])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bench.data.readers import tables
 from bench.data.readers.fasta import content, fasta_records, is_fasta
-from bench.data.readers.letters import foreign_letter, resembles_sequence
+from bench.data.readers.letters import LONGEST, SHORTEST, foreign_letter, resembles_sequence
 from bench.data.readers.text import quoted, read_lines
 from bench.errors import InputError
 
@@ -20,21 +20,22 @@ ID_COLUMN = re.compile(r"(.+_)?id|identifier|name|header")
 
 @dataclass(frozen=True)
 class Records:
-    """The three members share one index: the number by which the user finds a record."""
+    """Names, sequences and others share one index: the number by which the user finds a record."""
 
     path: Path
     unit: str  # "record" or "row"
     names: pd.Series  # FASTA headers or an id column; "" where there is none
     sequences: pd.Series
     others: pd.DataFrame  # a table's remaining columns
+    notes: tuple[str, ...] = ()
 
     def place(self, number: int) -> str:
         name = f" ({quoted(self.names[number])})" if self.names[number] else ""
         return f"{self.unit} {number}{name}"
 
     def only(self, numbers: pd.Index) -> "Records":
-        members = (member.loc[numbers] for member in (self.names, self.sequences, self.others))
-        return Records(self.path, self.unit, *members)
+        kept = self.names.loc[numbers], self.sequences.loc[numbers], self.others.loc[numbers]
+        return Records(self.path, self.unit, *kept, self.notes)
 
 
 def read_records(path: Path, sheet: str | None) -> Records:
@@ -59,24 +60,50 @@ def _from_rows(path: Path, rows: tables.Rows) -> Records:
     first = next((n for n, row in rows.items() if any(map(resembles_sequence, row))), None)
     if first is None:
         raise InputError(f"{path} holds no RNA or DNA windows{_why_none(rows)}")
-    above = [number for number in rows if number < first]
-    named = [n for n in above if any(map(SEQUENCE_COLUMN.fullmatch, _names(rows[n])))]
-    full = [n for n in above if len(rows[n]) >= len(rows[first]) - 1]
-    header = max([n for n in named if n in full] or named or full, default=0)
-    start = header + 1 if header in named else first
-    table = tables.frame(rows.get(header, []), {n: row for n, row in rows.items() if n >= start})
-
+    header, start = _header(rows, first)
+    table = tables.frame(header, {number: row for number, row in rows.items() if number >= start})
     column = _sequence_column(path, table)
+    table, notes = _without_margins(path, table, column)
+
     sequences = table.pop(column).str.replace(r"\s", "", regex=True)
     ids = sorted(filter(ID_COLUMN.fullmatch, table), key=lambda name: name != "id")
-    if not header:  # take a column of distinct words for the ids
-        ids = [name for name in table if table[name].is_unique and len(table) > 2]
+    if not header:  # take a column of distinct values for the ids; labels have three at most
+        ids = [name for name in table if table[name].is_unique and len(table) > 3]
     names = table.pop(ids[0]).str.lstrip(">") if ids else pd.Series("", table.index)
-    return Records(path, "row", names, sequences, table)
+    return Records(path, "row", names, sequences, table, notes)
 
 
-def _names(row: tables.Row) -> list[str]:
-    return [tables.column_name(cell) for cell in row]
+def _header(rows: tables.Rows, first: int) -> tuple[tables.Row, int]:
+    """The header, if there is one above the `first` sequence, and where the data starts."""
+    above = [number for number in rows if number < first]
+    wide = [number for number in above if len(rows[number]) >= len(rows[first]) - 1]
+    for number in (*reversed(wide), *reversed(above)):
+        if any(SEQUENCE_COLUMN.fullmatch(tables.column_name(cell)) for cell in rows[number]):
+            return rows[number], number + 1
+    # Under any other name, a header must be told from a first window that is invalid.
+    column, model = next(pair for pair in enumerate(rows[first]) if resembles_sequence(pair[1]))
+    for number in reversed(wide):
+        cell = "".join(rows[number][column : column + 1])
+        as_long = len(cell) == len(model) and " " not in cell and cell[0] != "#"
+        if not (as_long or (len(cell) > 4 and not foreign_letter(cell))):
+            return rows[number], first
+        first = number
+    return [], first
+
+
+def _without_margins(
+    path: Path, table: pd.DataFrame, column: str
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """Without the units, totals and footnotes around the data. A gap within it is an error."""
+    cells = table[column]
+    prose = cells.str.contains(r"[\s:(\[]|^[Tt]otal$") & ~cells.map(resembles_sequence)
+    data = (cells != "") & ~prose
+    inside = data.cummax() & data[::-1].cummax()[::-1]
+    if inside.all():
+        return table, ()
+    skipped = table.index[~inside]
+    note = f"{path.name}: skipped {len(skipped):,} row(s) with no sequence, from row {skipped[0]}."
+    return table[inside], (note,)
 
 
 def _sequence_column(path: Path, table: pd.DataFrame) -> str:
@@ -93,11 +120,11 @@ def _sequence_column(path: Path, table: pd.DataFrame) -> str:
 
 
 def _why_none(rows: tables.Rows) -> str:
-    if not rows:
-        return ""
-    number, row = next(reversed(rows.items()))
-    cell = max(row, key=len)
-    return f": in row {number}, {quoted(cell)} {foreign_letter(cell) or 'is too short'}"
+    for number, row in reversed(rows.items()):
+        for cell in row:
+            if len(cell) >= SHORTEST and cell.isalpha() and (cause := foreign_letter(cell)):
+                return f": row {number} ({quoted(cell)}) {cause}"
+    return f" of {SHORTEST} to {LONGEST:,} nt"
 
 
 def _check_count(path: Path, count: int) -> None:

@@ -64,7 +64,8 @@ def frame(header: Row, rows: Rows) -> pd.DataFrame:
     comments = {number for number, row in rows.items() if row[0].startswith("#")}
     if len(comments) < len(rows):  # otherwise they are ids, such as #1
         rows = {number: row for number, row in rows.items() if number not in comments}
-    if header and all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows.values()):
+    numbered = {row[0] for row in rows.values() if row[0].isdigit() and len(row) == len(header) + 1}
+    if header and len(numbered) == len(rows):
         rows = {number: row[1:] for number, row in rows.items()}  # R's unheaded row names
     width = max(map(len, [header, *rows.values()]))
     names: list[str] = []
@@ -89,9 +90,9 @@ def text_rows(path: Path, lines: list[str], wanted: Recogniser) -> Rows:
             raise InputError(f"{path}: row {done + 1} cannot be read: {error}") from None
 
     def merit(separator: str) -> tuple[int, int]:
-        opening = islice(parse(separator, strict=False), OPENING_ROWS)
-        found = [row for _, row in opening if wanted(row)]
-        return sum(len(row) > 1 for row in found), len(found)
+        opening = [row for _, row in islice(parse(separator, strict=False), OPENING_ROWS)]
+        found = list(filter(wanted, opening))
+        return len(found), sum(len(row) > 1 for row in found or opening)
 
     lines = [line.rstrip() for line in lines]
     return dict(parse(max(SEPARATORS, key=merit), strict=True))

@@ -8,11 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from bench.data.readers.labels import stated_labels, stated_parts
-from bench.data.readers.letters import as_rna, foreign_letter
+from bench.data.readers.letters import LONGEST, SHORTEST, as_rna, foreign_letter
 from bench.data.readers.records import Records, read_records
 from bench.errors import InputError
-
-SHORTEST, LONGEST = 11, 1001
 
 Reading = tuple[pd.DataFrame, tuple[str, ...]]  # windows, and notes on what was done to them
 
@@ -71,7 +69,7 @@ def _valid_windows(records: Records, skip_invalid: bool) -> Reading:
         for number, sequence in zip(sequences.index, sequences.tolist(), strict=True)
         if (fault := foreign_letter(sequence) or _wrong_length(sequence, length))
     }
-    notes: tuple[str, ...] = ()
+    notes = records.notes
     if faults:
         number, fault = next(iter(faults.items()))
         first, count = f"{records.place(number)} {fault}", f"{len(faults):,} of {len(sequences):,}"
@@ -79,7 +77,7 @@ def _valid_windows(records: Records, skip_invalid: bool) -> Reading:
             raise InputError(f"{path}: {first}. No window in the file is valid.")
         if not skip_invalid:
             raise InputError(f"{path}: {first}. --skip-invalid drops such windows ({count}).")
-        notes = (f"{path.name}: dropped {count} windows as invalid; {first}.",)
+        notes += (f"{path.name}: dropped {count} windows as invalid; {first}.",)
     if length % 2 == 0 or not SHORTEST <= length <= LONGEST:
         raise InputError(
             f"{path}: the windows have {length:,} nt. They need an odd length from {SHORTEST} to "
@@ -93,7 +91,9 @@ def _valid_windows(records: Records, skip_invalid: bool) -> Reading:
 def _wrong_length(sequence: str, length: int) -> str | None:
     if len(sequence) == length:
         return None
-    return f"has {len(sequence):,} nt, where most have {length:,}" if sequence else "is empty"
+    return (
+        f"has {len(sequence):,} nt, where most have {length:,}" if sequence else "has no sequence"
+    )
 
 
 def _contradiction(records: Records, label: int) -> tuple[str, ...]:

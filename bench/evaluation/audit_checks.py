@@ -1,0 +1,192 @@
+"""The audit's checks. Each looks at a dataset under a split, and returns one finding."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+import predictors
+from bench.data.dataset import Dataset
+from bench.data.similarity import similar_groups
+from bench.data.splits import Split
+from bench.evaluation.statistics import auc
+from predictors.sequences import BASES, tally
+
+MAX_RATIO = 1.5
+MAX_NEAR_OVERLAP = 0.01  # share of the tested windows
+SHORTCUT_AUC = 0.7
+SHORTCUT_ERRORS = 3.5  # null standard errors above 0.5, so that small sets raise no false alarm
+MAIN_MOTIF = "GGACU"
+ENOUGH_SITES = 200  # even drawn evenly from the 18 DRACH motifs, so many hold the main one
+REFERENCE_AUC = 0.85
+CORRELATION = 0.5  # between the AUC estimates of two predictors on one test set
+POWER = 0.8
+EXAMPLES = 5
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Finding:
+    problem: bool
+    value: float
+    finding: str
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def balance(dataset: Dataset, split: Split) -> Finding:
+    """The value is the ratio of the larger class to the smaller, in the part where it is worst."""
+    tested = split.fold_of >= 0
+    parts = {"all": tested} if tested.all() else {"train": ~tested, "test": tested}
+    counts = {
+        part: {"positives": int(labels.sum()), "negatives": int((labels == 0).sum())}
+        for part, labels in ((part, dataset.labels[rows]) for part, rows in parts.items())
+    }
+    ratio = max(max(count.values()) / min(count.values()) for count in counts.values())
+    text = "; ".join(
+        f"{part}: {count['positives']:,} positives, {count['negatives']:,} negatives"
+        for part, count in counts.items()
+    )
+    advice = f" At {ratio:.1f} to 1, accuracy misleads." if ratio > MAX_RATIO else ""
+    return Finding(ratio > MAX_RATIO, ratio, f"{text.capitalize()}.{advice}", counts)
+
+
+def duplicates(dataset: Dataset, split: Split) -> Finding:
+    repeats = dataset.windows.duplicated(["sequence", "label"]).to_numpy()
+    return _counted(dataset, repeats, "Windows that repeat an earlier one of their class")
+
+
+def conflicts(dataset: Dataset, split: Split) -> Finding:
+    labels = dataset.windows.groupby("sequence")["label"].transform("nunique")
+    return _counted(dataset, labels.to_numpy() > 1, "Windows whose sequence has both labels")
+
+
+def exact_overlap(dataset: Dataset, split: Split) -> Finding:
+    copied = _also_trained_on(pd.factorize(dataset.windows["sequence"])[0], split)
+    return _counted(dataset, copied, "Test windows that also occur in training", split.fold_of >= 0)
+
+
+def near_overlap(dataset: Dataset, split: Split) -> Finding:
+    near = _also_trained_on(similar_groups(dataset.codes), split)
+    what = "Test windows with a copy, a near copy or a shifted copy in training"
+    found = _counted(dataset, near, what, split.fold_of >= 0)
+    problem = found.details["share"] > MAX_NEAR_OVERLAP
+    advice = " --protocol grouped keeps them together." if problem else ""
+    return Finding(problem, found.value, found.finding + advice, found.details)
+
+
+def central_motif(dataset: Dataset, split: Split) -> Finding:
+    """The value is the AUC of `control-motif`."""
+    counts = pd.crosstab(dataset.motifs, dataset.labels)
+    counts = counts.loc[counts.sum(axis=1).sort_values(ascending=False, kind="stable").index]
+    alone = counts[counts.min(axis=1) == 0].sum() / counts.sum()
+    problem, score, scored = _control("control-motif", dataset, split)
+    opening = "Central-motif shortcut: the" if problem else "The"
+    text = (
+        f"{opening} central 5-mer alone scores {scored}. "
+        f"{alone[1]:.0%} of positives and {alone[0]:.0%} of negatives have a 5-mer that the "
+        f"other class lacks.{' Judge predictors by motif-matched AUC.' if problem else ''}"
+    )
+    motifs = {
+        motif: {"positives": int(positives), "negatives": int(negatives)}
+        for motif, negatives, positives in counts.itertuples()
+    }
+    return Finding(problem, score["auc"], text, {**score, "motifs": motifs})
+
+
+def composition(dataset: Dataset, split: Split) -> Finding:
+    """The value is the AUC of `control-composition`."""
+    counts = [tally(dataset.codes[dataset.labels == label], 4).mean(axis=0) for label in (1, 0)]
+    positive, negative = (count / dataset.length for count in counts)
+    widest = np.abs(positive - negative).argmax()
+    problem, score, scored = _control("control-composition", dataset, split)
+    text = (
+        f"{'Composition signal: base' if problem else 'Base'} frequencies alone score "
+        f"{scored}. The widest gap is in {BASES[widest]}: "
+        f"{positive[widest]:.1%} in positives, {negative[widest]:.1%} in negatives."
+    )
+    bases = {
+        base: {"positives": float(positive[code]), "negatives": float(negative[code])}
+        for code, base in enumerate(BASES)
+    }
+    return Finding(problem, score["auc"], text, {**score, "bases": bases})
+
+
+def motif_coverage(dataset: Dataset, split: Split) -> Finding:
+    """The value is the share of positives at the main m6A motif."""
+    sites = dataset.motifs[dataset.labels == 1]
+    share = float(np.mean(sites == MAIN_MOTIF))
+    is_m6a = np.mean([motif[2:4] == "AC" for motif in sites]) > 0.5
+    problem = bool(is_m6a and len(sites) >= ENOUGH_SITES and share == 0)
+    text = f"{share:.1%} of positives are at {MAIN_MOTIF}, the main m6A motif."
+    advice = " A model trained here cannot learn those sites." if problem else ""
+    return Finding(problem, share, text + advice)
+
+
+def detectable_gap(dataset: Dataset, split: Split) -> Finding:
+    """The smallest AUC gap that a paired test at 5% finds with the stated power."""
+    labels = dataset.labels[split.fold_of >= 0]
+    positives, negatives, a = int(labels.sum()), int((labels == 0).sum()), REFERENCE_AUC
+    # Hanley and McNeil (1982), with their two terms averaged so that the classes count alike.
+    covariance = (a / (2 - a) + 2 * a**2 / (1 + a)) / 2 - a**2
+    variance = (a * (1 - a) + (positives + negatives - 2) * covariance) / (positives * negatives)
+    errors = NormalDist().inv_cdf(0.975) + NormalDist().inv_cdf(POWER)
+    gap = errors * math.sqrt(2 * variance * (1 - CORRELATION))
+    text = (
+        f"{len(labels):,} test windows can detect an AUC gap of about {gap:.3f} between two "
+        f"predictors near AUC {a}. One window is {100 / len(labels):.2g} points of accuracy."
+    )
+    assumed = {"auc": a, "correlation": CORRELATION, "power": POWER, "significance": 0.05}
+    return Finding(False, gap, text, assumed)
+
+
+def _counted(dataset: Dataset, found: Mask, what: str, among: Mask | None = None) -> Finding:
+    """The value is the number of windows found."""
+    count, total = int(found.sum()), len(dataset) if among is None else int(among.sum())
+    ids = dataset.windows["id"][found].head(EXAMPLES).tolist()
+    amount = f"{count:,} of {total:,} ({count / total:.1%}), such as {ids[0]!r}" if ids else "none"
+    return Finding(count > 0, count, f"{what}: {amount}.", {"share": count / total, "ids": ids})
+
+
+def _also_trained_on(group_of: NDArray[np.integer], split: Split) -> Mask:
+    """The tested windows whose group has a member in another fold, and so in their training."""
+    folds = pd.Series(split.fold_of).groupby(group_of).transform("nunique").to_numpy()
+    return (folds > 1) & (split.fold_of >= 0)
+
+
+def _control(name: str, dataset: Dataset, split: Split) -> tuple[bool, dict[str, float], str]:
+    """Whether the control does too well, its figures, and the same in words."""
+    scores = np.zeros(len(dataset))
+    for fold in range(split.count):
+        held = split.fold_of == fold
+        model = predictors.create(name).fit(dataset.codes[~held], dataset.labels[~held])
+        scores[held] = model.decision_function(dataset.codes[held])
+    tested = split.fold_of >= 0
+    labels, scores = dataset.labels[tested], scores[tested]
+    estimate = auc(labels, scores, split.fold_of[tested])
+    low, high = estimate.interval
+    accuracy = float(np.mean((scores > 0) == labels))
+    pairs = int(labels.sum()) * int((labels == 0).sum())
+    null_error = math.sqrt((len(labels) + split.count) / (12 * pairs))
+    problem = estimate.value >= max(SHORTCUT_AUC, 0.5 + SHORTCUT_ERRORS * null_error)
+    figures = {"auc": estimate.value, "auc_low": low, "auc_high": high, "acc": accuracy}
+    text = f"AUC {estimate.value:.3f} (95%: {low:.3f} to {high:.3f}), accuracy {accuracy:.2%}"
+    return bool(problem), figures, text
+
+
+CHECKS: dict[str, Callable[[Dataset, Split], Finding]] = {
+    "balance": balance,
+    "duplicates": duplicates,
+    "conflicts": conflicts,
+    "exact-overlap": exact_overlap,
+    "near-overlap": near_overlap,
+    "central-motif": central_motif,
+    "composition": composition,
+    "motif-coverage": motif_coverage,
+    "detectable-gap": detectable_gap,
+}

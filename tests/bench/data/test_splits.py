@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bench.data.demo import simulate
+from bench.data.splits import split
+from bench.errors import InputError
+
+
+def test_the_default_is_the_datasets_own_split_else_ten_folds():
+    demo = simulate()
+    own = split(demo)
+    assert (own.protocol, own.count) == ("holdout", 1)
+    assert own.fold_of.tolist() == [0 if part == "test" else -1 for part in demo.windows["part"]]
+    default = split(simulate(test=0))
+    assert (default.protocol, default.count) == ("cv", 10)
+
+
+def test_holdout_without_a_test_part_takes_a_fifth_of_each_class():
+    dataset = simulate(500, positives=0.2, test=0)
+    tested = split(dataset, "HoldOut").fold_of == 0
+    assert np.bincount(dataset.labels[tested]).tolist() == [80, 20]
+
+
+def test_the_jackknife_tests_each_window_alone():
+    assert split(simulate(12), "jackknife").fold_of.tolist() == list(range(12))
+
+
+@given(
+    st.integers(50, 120), st.integers(2, 10), st.integers(0, 9), st.sampled_from(["cv", "grouped"])
+)
+def test_folds_are_stratified(windows, folds, seed, protocol):
+    dataset = simulate(windows, positives=0.3)
+    counts = pd.crosstab(split(dataset, protocol, folds, seed).fold_of, dataset.labels)
+    assert counts.index.tolist() == list(range(folds))
+    assert (counts.max() - counts.min()).max() <= 1
+
+
+@pytest.mark.parametrize("protocol", ["holdout", "cv", "grouped"])
+def test_the_seed_decides_the_folds(protocol):
+    first, again, other = (split(simulate(test=0), protocol, seed=s).fold_of for s in (1, 1, 2))
+    assert (first == again).all()
+    assert (first != other).any()
+
+
+def test_shifted_copies_stay_in_one_fold():
+    long = simulate(60, 61).windows
+    shifted = [long.assign(sequence=long["sequence"].str[s : s + 41]) for s in (0, 7, 20)]
+    dataset = replace(simulate(), windows=pd.concat(shifted, ignore_index=True))
+    assert not np.ptp(split(dataset, "grouped").fold_of.reshape(3, 60), axis=0).any()
+    assert np.ptp(split(dataset, "cv").fold_of.reshape(3, 60), axis=0).any()
+
+
+def test_refusals():
+    small = simulate(8, test=0)
+    with pytest.raises(InputError, match=r"too few windows for 10 folds.*4 positive"):
+        split(small)
+    with pytest.raises(InputError, match="80/20"):
+        split(small, "holdout")
+    with pytest.raises(InputError, match="Did you mean grouped"):
+        split(small, "groupd")
+    parts = np.where(small.labels == 1, "test", "train")
+    with pytest.raises(InputError, match="training part: 0 positive"):
+        split(replace(small, windows=small.windows.assign(part=parts)))
+    alike = small.windows["sequence"].where(small.labels == 0, "ACGU" * 10 + "A")
+    with pytest.raises(InputError, match="positives lie in 1 and its negatives in 4"):
+        split(replace(small, windows=small.windows.assign(sequence=alike)), "grouped", 2)
