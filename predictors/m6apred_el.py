@@ -48,7 +48,6 @@ class M6APredEL(Vote):
     """
 
     imbalance_modes = ALL_MODES
-    members_: dict[str, "Member"]  # type: ignore[assignment]
 
     def __init__(
         self,

@@ -47,7 +47,9 @@ def _ten_mers(codes: Codes, both_strands: bool) -> Integers:
     return np.hstack([words(strand, range(WORD)) for strand in strands])
 
 
-def _index(keys: Integers, others: Integers, owners: Integers) -> tuple[Integers, ...]:
+def _index(
+    keys: Integers, others: Integers, owners: Integers
+) -> tuple[Integers, Integers, Integers]:
     """10-mers grouped by one half: where each group starts, their other half, their window."""
     order = np.argsort(keys, kind="stable")
     starts = np.searchsorted(keys[order], np.arange(HALVES + 1)).astype(np.uint64)

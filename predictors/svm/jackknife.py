@@ -98,8 +98,8 @@ def _with_scaler_refitted(svm: RBFSVM, features: Floats, labels: Labels) -> Floa
         return starts[labels[i]].on(gram(refit.kernel, refit.scaled(features))).refit_without(i)
 
     scores = np.empty(n)
-    scores[slight] = in_threads(to_first_order, np.flatnonzero(slight))
-    scores[~slight] = [on_a_new_kernel(i) for i in np.flatnonzero(~slight)]
+    scores[slight] = in_threads(to_first_order, np.flatnonzero(slight).tolist())
+    scores[~slight] = [on_a_new_kernel(i) for i in np.flatnonzero(~slight).tolist()]
     return scores
 
 

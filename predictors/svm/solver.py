@@ -71,7 +71,7 @@ class Dual:
         room[window] = 0
         # The coefficients must keep their sum, so the most similar windows take this one's over.
         while (left := abs(self.coefficients[window])) > ROUNDING * costs[window]:
-            heir = np.where(room > 0, row, -np.inf).argmax()
+            heir = int(np.where(room > 0, row, -np.inf).argmax())
             step, room[heir] = sign * min(left, room[heir]), 0
             self.coefficients[[window, heir]] += -step, step
             self.residuals += step * np.subtract(row, self.kernel[heir], dtype=float)
@@ -81,7 +81,7 @@ class Dual:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _keyed(value: float, index: int) -> int:
+def _keyed(value: float | np.floating, index: int) -> int:
     """An integer that sorts as `value` and ends in `index`. Unlike argmax, its max vectorises."""
     bits = np.float64(value).view(np.int64)
     return ((bits ^ ((bits >> 63) & ~NOBODY)) & ~INDEX_BITS) | index  # type: ignore[return-value]
