@@ -5,6 +5,7 @@ from typing import Any
 
 _CALLS = {
     "InputError": "bench.errors",
+    "PredictorError": "bench.evaluation.runner",
     "load_dataset": "bench.data.load",
     "list_datasets": "bench.data.catalogue",
     "download": "bench.data.catalogue",
@@ -13,7 +14,7 @@ _CALLS = {
     "leaderboard": "bench.benchmark",
     "export": "bench.evaluation.exporting",
     "audit": "bench.evaluation.audit",
-    "reproduce": "bench.reproduction",
+    "reproduce": "bench.reproduction.page",
     "train": "bench.sites.training",
     "load_model": "bench.sites.training",
     "predict": "bench.sites.prediction",

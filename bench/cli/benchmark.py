@@ -140,7 +140,7 @@ def reproduce(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Rebuild the tables of the m6AGE and RAM-ESVM papers, published beside measured."""
-    from bench.reproduction import rebuild
+    from bench.reproduction.page import rebuild
 
     done = rebuild(paper, pages=pages, data_dir=data_dir, out=out, jobs=jobs, scheduler=scheduler)
     print(done.page.read_text(encoding="utf-8"), end="")

@@ -73,6 +73,11 @@ def precision(sensitivity: float, specificity: float) -> float:
     return sensitivity / called if called else math.nan
 
 
+def accuracy(labels: Integers, calls: Integers) -> Estimate:
+    right = labels == calls
+    return Estimate(float(right.mean()), (right - right.mean()) / len(right))
+
+
 def mcc(labels: Integers, calls: Integers) -> Estimate:
     """Matthews' coefficient is Pearson's between label and call, and has its influence function."""
     if labels.std() == 0 or calls.std() == 0:

@@ -1,0 +1,1 @@
+"""`reproduce`: the two papers' tables from our runs, with a verdict on each quoted figure."""

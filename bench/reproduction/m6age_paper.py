@@ -1,0 +1,148 @@
+"""The tables, figures and claims of the m6AGE paper."""
+
+from typing import TYPE_CHECKING, Any
+
+from bench.evaluation.metrics import curves
+from bench.report.document import Block, Figure, Heading, Notes, Paragraph
+from bench.report.figures import BLUE, ORANGE, Drawing, plot_curves
+from bench.reproduction.quoted import Quote, quotes
+from bench.reproduction.runs import Measurements, Run
+from bench.reproduction.tables import figure, judge, table
+from predictors.registry import CONTROLS
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+TITLE = "m6AGE (Wang et al. 2021)"
+BALANCED = ("A101", "A25", "H41")
+DATASETS = (*BALANCED, "S21")
+METHODS = ("m6age", "m6a-hpcs", "targetm6a", "ram-npps", "m6apred-el", "deepm6aseq")
+CLASSIFIERS = ("random-forest", "logistic-regression", "decision-tree")
+ADDED_CLASSIFIERS = ("lightgbm", "xgboost")
+SHOWN = ("acc", "mcc", "sen", "spe", "auc")
+IMBALANCED = ("sen", "spe", "f1", "mcc", "auc")
+ROC, IMPORTANCES = "figures/m6age-roc.png", "figures/m6age-importances.png"
+
+
+def m6age(dataset: str) -> Run:
+    return Run(dataset, "m6age")
+
+
+def methods(dataset: str, names: tuple[str, ...] = METHODS + CONTROLS) -> dict[str, Run]:
+    return {name: Run(dataset, name) for name in names}
+
+
+def classifiers(
+    dataset: str, names: tuple[str, ...] = CLASSIFIERS + ADDED_CLASSIFIERS
+) -> dict[str, Run]:
+    return {"catboost": m6age(dataset)} | {n: m6age(dataset).using(classifier=n) for n in names}
+
+
+def ablation(dataset: str) -> dict[str, Run]:
+    return {
+        f"{dataset} with the graph": m6age(dataset),
+        f"{dataset} without": m6age(dataset).using(graph=False),
+    }
+
+
+IMBALANCE = {"weights": m6age("S21")} | {
+    mode: m6age("S21").using(imbalance=mode) for mode in ("undersample", "smote", "none")
+}
+
+
+def quoted() -> list[Quote]:
+    return [quote for quote in quotes() if quote.run.dataset in DATASETS]
+
+
+def runs() -> list[Run]:
+    groups = [
+        *map(methods, DATASETS),
+        *map(classifiers, BALANCED),
+        *map(ablation, DATASETS),
+        IMBALANCE,
+    ]
+    return [run for group in groups for run in group.values()]
+
+
+def claims(measured: Measurements) -> list[str]:
+    found = [
+        f"m6AGE beats the five earlier methods on {d}: "
+        + judge(measured, m6age(d), methods(d, METHODS), "auc")
+        for d in DATASETS
+    ]
+    found += [
+        f"CatBoost is the best of the paper's classifiers on {d}: "
+        + judge(measured, m6age(d), classifiers(d, CLASSIFIERS), "auc")
+        for d in BALANCED
+    ]
+    for quote in (q for q in quoted() if q.metric == "graph_share" and q.run in measured.rows):
+        share = measured.rows[quote.run]["graph_share"]
+        without = {"sequence features alone": quote.run.using(graph=False)}
+        found.append(
+            f"The graph gives {figure(quote.metric, quote.value)} of the top 20 features on "
+            f"{quote.run.dataset}: {'supported' if quote.matches(share) else 'not supported'} "
+            f"({share:.0%}). That it improves the model: {judge(measured, quote.run, without, 'auc')}"
+        )
+    return found
+
+
+def sections(measured: Measurements) -> list[Block]:
+    blocks: list[Block] = [Heading("Table 1: against existing predictors", 3)]
+    blocks += [table(measured, methods(d), SHOWN, d) for d in BALANCED]
+    blocks += [
+        Heading("Table 2: the imbalanced S21", 3),
+        table(measured, methods("S21"), IMBALANCED, "S21"),
+        Paragraph("m6AGE on S21 under each --imbalance setting:"),
+        table(measured, IMBALANCE, IMBALANCED, "Imbalance"),
+        Heading("Figures 2 and 3: ROC curves", 3),
+        Figure(ROC, "ROC curves on A101, A25, H41 and S21"),
+        Heading("Table 3: other classifiers on m6AGE's features", 3),
+        *(table(measured, classifiers(d), SHOWN, d) for d in BALANCED),
+        Notes(["LightGBM and XGBoost are not in the paper's table."]),
+        Heading("Figure 4: the 20 most important features", 3),
+        Figure(IMPORTANCES, "CatBoost's feature importances, graph embeddings in orange"),
+        Notes(["Positions count from the central A. A dot in a pair stands for any base."]),
+        Heading("Ablation: without the graph", 3),
+    ]
+    both = {name: run for d in DATASETS for name, run in ablation(d).items()}
+    return [*blocks, table(measured, both, ("acc", "mcc", "auc", "graph_share"), "m6AGE")]
+
+
+def drawings(measured: Measurements) -> list[Drawing]:
+    rocs = {
+        dataset: [
+            {
+                "predictor": name,
+                "auc": measured.rows[run]["auc"],
+                "curves": curves(measured.results[run].scores),
+            }
+            for name, run in methods(dataset).items()
+            if run in measured.rows
+        ]
+        for dataset in DATASETS
+    }
+    tops = {
+        d: measured.results[m6age(d)].run["details"]["top_features"]
+        for d in DATASETS
+        if m6age(d) in measured.rows
+    }
+    return [Drawing(ROC, _rocs, rocs, (10, 9)), Drawing(IMPORTANCES, _importances, tops, (11, 9.5))]
+
+
+def _rocs(canvas: "matplotlib.figure.Figure", by_dataset: dict[str, Any]) -> None:
+    for axes, (dataset, rows) in zip(canvas.subplots(2, 2).flat, by_dataset.items(), strict=False):
+        labels = [f"{row['predictor']}  {row['auc']:.3f}" for row in rows]
+        lines = plot_curves(axes, rows, "roc")
+        axes.legend(lines, labels, loc="lower right", fontsize=9, handlelength=3, frameon=True)
+        axes.set_title(dataset)
+
+
+def _importances(canvas: "matplotlib.figure.Figure", by_dataset: dict[str, Any]) -> None:
+    for axes, (dataset, top) in zip(canvas.subplots(2, 2).flat, by_dataset.items(), strict=False):
+        colours = [ORANGE if feature["graph"] else BLUE for feature in top]
+        axes.barh([f["name"] for f in top], [f["importance"] for f in top], color=colours)
+        axes.set_title(
+            f"{dataset}: {colours.count(ORANGE)} of {len(top)} from the graph (orange)", size=10
+        )
+        axes.set(xlabel="Importance, %", ylim=(len(top) - 0.4, -0.6))
+        axes.grid(axis="y", visible=False)

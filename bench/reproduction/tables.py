@@ -1,0 +1,85 @@
+"""What both papers' sections are built from: tables of runs, and judged claims."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from bench.evaluation import metrics
+from bench.evaluation.statistics import Estimate, auc, gap
+from bench.report import leaderboard
+from bench.report.document import Table
+from bench.report.verdict import listing
+from bench.reproduction.quoted import NOT_REPRODUCED, quotes
+from bench.reproduction.runs import Measurements, Run
+
+TITLES = leaderboard.TITLES | {"graph_share": "Graph's share of the top 20"}
+PROTOCOLS = {"holdout": "holdout", "cv": "10-fold", "jackknife": "jackknife"}
+
+
+def figure(metric: str, value: float | None) -> str:
+    if metric == "graph_share" and not pd.isna(value):
+        return f"{value:.0%}"
+    return leaderboard.number(metric, value, 4)
+
+
+def table(
+    measured: Measurements, runs: Mapping[str, Run], shown: Sequence[str], heading: str = "Method"
+) -> Table:
+    """Our figures, each with the quoted one beside it where there is one."""
+    published = {(q.run, q.metric): q.wording or figure(q.metric, q.value) for q in quotes()}
+    rows = []
+    for name, run in runs.items():
+        row = measured.rows.get(run, {})
+        absent = f"needs the extra {run.missing_extra}" if run.missing_extra else "failed"
+        cells = [
+            figure(m, row.get(m))
+            + (f" (quoted {published[run, m]})" if (run, m) in published else "")
+            for m in shown
+        ]
+        rows.append([name, PROTOCOLS[row["protocol"]] if row else absent, *cells])
+    return Table([heading, "Protocol", *(TITLES[metric] for metric in shown)], rows)
+
+
+def verdict_table(verdicts: pd.DataFrame) -> Table:
+    rows = [
+        [
+            *(v["dataset"], v["method"], TITLES[v["metric"]]),
+            v["wording"] or figure(v["metric"], v["quoted"]),
+            *(figure(v["metric"], v[column]) for column in ("ours", "whole_set", "tolerance")),
+            v["verdict"]
+            + " (ours is higher)" * (v["verdict"] == NOT_REPRODUCED and v["ours"] > v["quoted"]),
+            *(v["control"], v["source"]),
+        ]
+        for v in verdicts.to_dict("records")
+    ]
+    header = ["Dataset", "Method", "Metric", "Quoted", "Ours", "Whole-set", "Tolerance", "Verdict"]
+    return Table([*header, "Also reached by", "Source"], rows)
+
+
+def judge(measured: Measurements, claimed: Run, rivals: Mapping[str, Run], metric: str) -> str:
+    """Whether `claimed` beats every rival in "auc" or "acc", by paired, corrected intervals."""
+    present = {name: run for name, run in rivals.items() if run in measured.rows and run != claimed}
+    if claimed not in measured.rows or not present:
+        return "not run."
+    own = _estimate(measured, claimed, metric)
+    gaps = {
+        n: gap(own, _estimate(measured, run, metric), len(present)) for n, run in present.items()
+    }
+    best = min(gaps, key=lambda name: gaps[name][0])
+    figures = (
+        f"{TITLES[metric]} {figure(metric, own.value)} against "
+        f"{figure(metric, own.value - gaps[best][0])} for {best}"
+    )
+    close = [name for name, (_, low, high) in gaps.items() if low <= 0 <= high]
+    if gaps[best][0] <= 0:
+        return f"not supported ({figures}{', which is not distinguishable' * (best in close)})."
+    if close:
+        return f"highest, but not distinguishable from {listing(close)} ({figures})."
+    return f"supported ({figures})."
+
+
+def _estimate(measured: Measurements, run: Run, metric: str) -> Estimate:
+    scores = measured.results[run].scores
+    if metric == "auc":
+        return auc(scores["label"], scores["score"], scores["fold"])
+    return metrics.accuracy(scores["label"].to_numpy(), scores["call"].to_numpy())
