@@ -4,12 +4,11 @@ import re
 
 import pandas as pd
 
+from bench.data.readers.label_words import label_values, spelling
 from bench.data.readers.records import Records
 from bench.data.readers.text import quoted
 from bench.errors import InputError
 
-WORDS = dict.fromkeys(["1", "true", "t", "yes", "y", "pos", "positive", "p", "+"], 1)
-WORDS |= dict.fromkeys(["0", "-1", "false", "f", "no", "neg", "negative", "n", "-"], 0)
 PARTS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 
 LABEL_COLUMN = re.compile(r"(.+_)?(label|class)(s|es)?(_.+)?|y|target")
@@ -43,7 +42,7 @@ def stated_labels(records: Records) -> tuple[pd.Series, tuple[str, ...]]:
         )
     if not found:
         return _from_headers(records), ()
-    labels = _values(table[found[0]])
+    labels = label_values(table[found[0]])
     if labels.isna().any():
         number = labels.isna().idxmax()
         cell = table[found[0]][number]
@@ -73,27 +72,15 @@ def stated_parts(records: Records) -> pd.Series:
     return pd.Series("train", records.names.index)
 
 
-def _spelling(cells: pd.Series) -> pd.Series:
-    """Words in lower case, and 1, 0 and -1 however a spreadsheet wrote them."""
-    words = cells.str.normalize("NFKC").str.lower().str.replace("−", "-").str.lstrip("'")
-    numbers = pd.to_numeric(words.str.replace(",", "."), errors="coerce")
-    return numbers.map({1: "1", 0: "0", -1: "-1"}).astype(object).where(numbers.notna(), words)
-
-
-def _values(cells: pd.Series) -> pd.Series:
-    """1, 0, or NaN for what is no label."""
-    return _spelling(cells).map(WORDS)
-
-
 def _could_be_labels(name: str, cells: pd.Series) -> bool:
     """Strands and other flags have two values too, and must not pass for labels."""
     if NOT_A_LABEL_COLUMN.fullmatch(name) or cells.isin(["+", "-"]).any():
         return False
-    return bool(_values(cells).notna().mean() > 0.9)
+    return bool(label_values(cells).notna().mean() > 0.9)
 
 
 def _refuse_three_classes(records: Records, cells: pd.Series) -> None:
-    spelt = _spelling(cells)
+    spelt = spelling(cells)
     if {"1", "0", "-1"} <= set(spelt):
         raise InputError(
             f"{records.path} has three labels, 1, 0 and -1: {records.place(spelt.eq('0').idxmax())}"
@@ -113,10 +100,12 @@ def _from_headers(records: Records) -> pd.Series:
             f"every header a label in one form ({FORMS}), use a table with a label column, or "
             "pass two files with --pos and --neg."
         )
-    best, *rivals = [cells for cells in fitting if _values(cells).nunique() == 2] or fitting[:1]
-    labels = _values(best).astype(int)
+    best, *rivals = [cells for cells in fitting if label_values(cells).nunique() == 2] or fitting[
+        :1
+    ]
+    labels = label_values(best).astype(int)
     for cells in rivals:
-        if (differs := _values(cells) != labels).any():
+        if (differs := label_values(cells) != labels).any():
             raise InputError(
                 f"{records.path}: the headers state labels in two ways, which disagree on "
                 f"{records.place(differs.idxmax())}. Keep one, or use --pos and --neg."

@@ -9,6 +9,7 @@ import pandas as pd
 
 from bench.data.readers import tables
 from bench.data.readers.fasta import content, fasta_records, is_fasta
+from bench.data.readers.label_words import label_values
 from bench.data.readers.letters import LONGEST, SHORTEST, foreign_letter, resembles_sequence
 from bench.data.readers.text import quoted, read_lines
 from bench.errors import InputError
@@ -98,6 +99,8 @@ def _without_margins(
     cells = table[column]
     prose = cells.str.contains(r"[\s:(\[]|^[Tt]otal$") & ~cells.map(resembles_sequence)
     data = (cells != "") & ~prose
+    for name in table:  # a row with a label is a window, however broken
+        data |= label_values(table[name][~data]).reindex(table.index).notna()
     inside = data.cummax() & data[::-1].cummax()[::-1]
     if inside.all():
         return table, ()

@@ -121,6 +121,8 @@ REFUSED = {
     "missing label": (f"seq,label\n{A},1\n{B},\n", "row 3 has no label"),
     "three labels": (f"seq,label\n{A},1\n{B},0\n{C},-1\n", "three labels"),
     "gap": (f"seq,label\n{A},1\n,0\n{C},1\n", "row 3 has no sequence"),
+    "last row": (f"seq,label\n{A},1\n{B},0\n,1\n", "row 4 has no sequence"),
+    "words": (f"seq,label\nto do,1\n{B},0\n{C},1\n", "row 2 holds 'o'"),
     "bad first row": (f"MEEPQSDPSLE,1\n{B},0\n{C},1\n", "row 1 holds 'E'"),
     "short first row": (f"ACGUGA,1\n{B},0\n{C},1\n", "row 1 has 6 nt"),
     "protein": (">a|1\nMEEPQSDPSLE\n", "record 1 .* holds 'E' at position 2.*protein"),
