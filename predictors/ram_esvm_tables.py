@@ -88,9 +88,12 @@ class FeatureClassifier(Predictor):
 
     def _fit(self, codes: Codes, labels: Labels) -> None:
         self.encoder_ = _recipe(self.features, self.min_windows)[0].fit(codes, labels)
+        table = self._table(codes)
+        if (table == table[0]).all():
+            raise ValueError(f"the {self.features} features are the same in all training windows")
         self.model_ = Classifier(
             self.classifier, imbalance=self.imbalance, random_state=self.random_state
-        ).fit(self._table(codes), labels)
+        ).fit(table, labels)
         self.imbalance_ = self.model_.imbalance_
 
     def _score(self, codes: Codes) -> Floats:

@@ -54,6 +54,7 @@ def test_the_limit_counts_rows_after_resampling(planted):
         (create("gkm-svm", imbalance="smote"), "imbalance is one of"),
         (Member("pseknc"), "features is one of"),
         (FeatureSVM("kmers"), "features is one of"),
+        (FeatureClassifier("motifs", "naive-bayes", min_windows=50), "the same in all"),
     ],
 )
 def test_bad_settings_are_named(planted, model, message):
