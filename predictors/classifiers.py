@@ -73,7 +73,7 @@ class Classifier(BaseEstimator):
         if hasattr(self.model_, "decision_function"):
             return self.model_.decision_function(features)
         # Pure leaves give 0 and 1, and a score must be finite.
-        negative, positive = np.log(self.model_.predict_proba(features) + 1e-300).T
+        negative, positive = np.log(self.model_.predict_proba(features).astype(float) + 1e-300).T
         return positive - negative
 
     def importances(self) -> Floats:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from predictors.base import Floats, Labels, Predictor
 from predictors.classifiers import Classifier
-from predictors.features.catalogue import M6AGE_ENCODERS, Joined
+from predictors.features.joined import M6AGE_ENCODERS, Joined
 from predictors.graph.embedding import GraphEmbedding
 from predictors.imbalance import ALL_MODES
 from predictors.sequences import Codes, Windows
@@ -100,8 +100,9 @@ class M6AGE(Predictor):
             names = self.features or self._select_features(codes, labels)
             self.encoder_ = Joined(names).fit(codes, labels)
             if self.graph:
-                joins = self.transductive and unlabelled is not None
-                nodes = np.vstack([codes, self._codes(unlabelled)]) if joins else codes
+                nodes = codes
+                if self.transductive and unlabelled is not None:
+                    nodes = np.vstack([codes, self._codes(unlabelled)])
                 shared = {name: getattr(self, name) for name in GraphEmbedding().get_params()}
                 self.embedding_ = GraphEmbedding(**shared).fit(self._vectors(nodes))
             table = np.vstack([self._table(codes[rows]) for rows in blocks(len(codes), 8192)])

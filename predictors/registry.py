@@ -28,25 +28,23 @@ REGISTRY = {
     "m6age": Entry(
         "predictors.m6age:M6AGE", "sequence features, graph embeddings, CatBoost (Wang 2021)", 20
     ),
-    "m6a-hpcs": Entry(
-        "predictors.m6a_hpcs:M6AHPCS", "SVM on selected properties (Zhang 2016)", 30, 1.3
-    ),
+    "m6a-hpcs": Entry("predictors.m6a_hpcs:M6AHPCS", "SVM on selected properties (Zhang 2016)", 6),
     "targetm6a": Entry(
-        "predictors.targetm6a:TargetM6A", "SVM on position propensities (Li 2016)", 15, 1.3
+        "predictors.targetm6a:TargetM6A", "SVM on position propensities (Li 2016)", 3
     ),
     "ram-npps": Entry(
-        "predictors.ram_npps:RAMNPPS", "SVM on pair position specificity (Xing 2017)", 10, 1.3
+        "predictors.ram_npps:RAMNPPS", "SVM on pair position specificity (Xing 2017)", 2.5
     ),
     "m6apred-el": Entry(
-        "predictors.m6apred_el:M6APredEL", "vote of three SVMs (Wei 2018)", 25, 1.3
+        "predictors.m6apred_el:M6APredEL", "vote of three SVMs (Wei 2018)", 3.5, 1.3
     ),
     "ram-esvm": Entry(
-        "predictors.ram_esvm:RAMESVM", "vote of PseDNC, motif and gkm SVMs (Chen 2017)", 30, 2
+        "predictors.ram_esvm:RAMESVM", "vote of PseDNC, motif and gkm SVMs (Chen 2017)", 7, 1.8
     ),
     "deepm6aseq": Entry(
         "predictors.deepm6aseq:DeepM6ASeq",
         "convolutions and an LSTM (Zhang and Hamada 2018)",
-        100,
+        50,
         needs=("torch", "deep"),
     ),
     "mosaic": Entry(
@@ -63,13 +61,13 @@ REGISTRY = {
         "predictors.controls:CompositionControl", "control: base composition alone", 0.02
     ),
     "svm-pseknc": Entry(
-        "predictors.ram_esvm:SVMPseKNC", "RAM-ESVM's PseDNC member", 8, 1.3, default=False
+        "predictors.ram_esvm:SVMPseKNC", "RAM-ESVM's PseDNC member", 0.6, default=False
     ),
     "svm-motif": Entry(
-        "predictors.ram_esvm:SVMMotif", "RAM-ESVM's motif member", 8, 2, default=False
+        "predictors.ram_esvm:SVMMotif", "RAM-ESVM's motif member", 1, 1.5, default=False
     ),
     "gkm-svm": Entry(
-        "predictors.ram_esvm:GkmSVM", "RAM-ESVM's gapped k-mer member", 10, 2, default=False
+        "predictors.ram_esvm:GkmSVM", "RAM-ESVM's gapped k-mer member", 4, 2, default=False
     ),
 }
 CONTROLS = ("control-motif", "control-composition")

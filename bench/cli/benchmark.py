@@ -94,9 +94,7 @@ def run(
         for board in done.boards:
             print_board(board)
     if done.boards:
-        note(
-            f"Intervals, figures and scores: {out / 'leaderboard.md'} and {out / 'leaderboard.html'}"
-        )
+        note(f"Intervals and figures: {out / 'leaderboard.md'} and {out / 'leaderboard.html'}")
     _fail_if(done.failures)
 
 

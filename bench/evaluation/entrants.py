@@ -114,7 +114,7 @@ def entrants(
     imbalance: str | None = None,
     device: str = "cpu",
 ) -> list[Entrant]:
-    """Resolve one predictor, a list, or a mapping from names to estimators, and check the options."""
+    """Resolve a predictor, a list, or a dict from names to estimators, and check the options."""
     if isinstance(predictors, Mapping):
         found = [entrant(predictor, outside_name(name)) for name, predictor in predictors.items()]
     else:

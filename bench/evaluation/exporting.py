@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 
 from bench.data.dataset import Dataset
 from bench.data.load import load_dataset
@@ -13,7 +15,8 @@ from bench.errors import InputError, choose
 from bench.evaluation.trials import Course
 from bench.files import replacing, slug, to_csv
 from predictors.features.base import Encoder
-from predictors.features.catalogue import ENCODERS, M6AGE_ENCODERS, Joined
+from predictors.features.catalogue import ENCODERS
+from predictors.features.joined import M6AGE_ENCODERS
 from predictors.threads import blocks
 
 MOST_FOLDS = 100
@@ -43,7 +46,7 @@ def export(
     written = []
     for fold in range(course.split.count):
         test = course.split.fold_of == fold
-        encoder = Joined(names).fit(loaded.codes[~test], loaded.labels[~test]) if names else None
+        encoders = [ENCODERS[n]().fit(loaded.codes[~test], loaded.labels[~test]) for n in names]
         windows = loaded.windows.assign(fold=fold)
         parts = {
             "train": windows.loc[~test, ["id", "fold", "label", "sequence"]],
@@ -52,18 +55,23 @@ def export(
         }
         folder = Path(out, "export", slug(course.description["name"]), f"fold-{fold}")
         for part, table in parts.items():
-            _write(folder / f"{part}.csv", table, encoder)
+            _write(folder / f"{part}.csv", table, encoders)
             written.append((fold, part, len(table), str(folder / f"{part}.csv")))
     return pd.DataFrame(written, columns=["fold", "part", "windows", "file"])
 
 
-def _write(path: Path, table: pd.DataFrame, encoder: Encoder | None) -> None:
+def _write(path: Path, table: pd.DataFrame, encoders: list[Encoder]) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         for rows in blocks(len(table), 4096):
             block = table.iloc[rows]
-            if encoder:
-                values = np.round(encoder.transform(block["sequence"]), 8)
-                block = block.join(
-                    pd.DataFrame(values, block.index, encoder.get_feature_names_out())
-                )
-            file.write(to_csv(block, header=rows.start == 0))
+            wide = pd.concat([block, *(_features(one, block) for one in encoders)], axis=1)
+            file.write(to_csv(wide.loc[:, ~wide.columns.duplicated()], header=rows.start == 0))
+
+
+def _features(encoder: Encoder, windows: pd.DataFrame) -> pd.DataFrame:
+    try:
+        values: Any = encoder.transform(windows["sequence"])
+    except ImportError as error:  # an extra that is not installed
+        raise InputError(str(error)) from None
+    values = values.toarray() if issparse(values) else values
+    return pd.DataFrame(np.round(values, 8), windows.index, encoder.get_feature_names_out())

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from loky.process_executor import BrokenProcessPool
+from rich.progress import TaskID
 
 from bench.console import note, progress_bars
 from bench.errors import InputError
@@ -47,7 +48,10 @@ def evaluate(
             runner.run(workers, force)
     finished = {trial: runner.done[trial.key] for trial in trials if trial.key not in runner.failed}
     return Evaluation(
-        {t: t.result([done[fold] for fold in range(t.task_count)]) for t, done in finished.items()},
+        {
+            t: t.result([done[number] for number in range(t.task_count)])
+            for t, done in finished.items()
+        },
         list(runner.failed.values()),
     )
 
@@ -60,7 +64,7 @@ class Runner:
         self.done = {trial.key: store.outcomes(trial.key) for trial in self.trials}
         self.failed: dict[str, str] = {}
         self.progress = progress_bars()
-        self.overall = self.progress.add_task("fits", total=len(self.missing(self.trials)))
+        self.overall = self.progress.add_task("all tasks", total=len(self.missing(self.trials)))
 
     def missing(self, trials: Iterable[Trial]) -> list[Work]:
         alive = [trial for trial in trials if trial.key not in self.failed]
@@ -95,40 +99,45 @@ class Runner:
             if each > 5:
                 break
         seconds = remaining * each / workers.cores
-        note(f"{trial.title}: {remaining:,} refits to go, {duration(seconds)}.")
+        note(f"{trial.title}: the remaining refits will take {duration(seconds)}.")
         return seconds
 
     def _complete(self, work: list[Work], workers: Workers) -> None:
         queue = deque(work)
-        running: dict[Future[Outcome], tuple[Trial, int, int, int]] = {}
+        running: dict[Future[Outcome], tuple[Trial, int, int, TaskID]] = {}
         while queue or running:
             free = workers.cores - sum(threads for _, _, threads, _ in running.values())
             while queue and free > 0:
                 threads = _share(queue, free) if workers.shares_cores else 1
-                trial, fold = queue.popleft()
+                trial, number = queue.popleft()
                 if trial.key not in self.failed:
                     before = len(self.done[trial.key])
                     bar = self.progress.add_task(
                         trial.title, total=trial.task_count, completed=before
                     )
-                    running[workers.submit(trial.task(fold, threads))] = trial, fold, threads, bar
+                    running[workers.submit(trial.task(number, threads))] = (
+                        trial,
+                        number,
+                        threads,
+                        bar,
+                    )
                     free -= threads
             # The time-out lets a cluster that has grown be given more.
             for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
-                trial, fold, _, bar = running.pop(future)
-                self.progress.remove_task(bar)  # type: ignore[arg-type]
+                trial, number, _, bar = running.pop(future)
+                self.progress.remove_task(bar)
                 self.progress.advance(self.overall)
-                self._collect(trial, fold, future)
+                self._collect(trial, number, future)
 
-    def _collect(self, trial: Trial, fold: int, future: Future[Outcome]) -> None:
+    def _collect(self, trial: Trial, number: int, future: Future[Outcome]) -> None:
         if error := future.exception():
             cause = f"{type(error).__name__}: {error}"
             if isinstance(error, BrokenProcessPool):
                 cause = "its worker process crashed or was killed, perhaps for lack of memory"
             self.failed.setdefault(trial.key, f"{trial.title} failed: {cause}")
             return
-        self.store.keep_outcome(trial.key, fold, future.result())
-        self.done[trial.key][fold] = future.result()
+        self.store.keep_outcome(trial.key, number, future.result())
+        self.done[trial.key][number] = future.result()
         self.on_fit()
         if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
             note(f"Finished {trial.title}.")

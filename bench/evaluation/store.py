@@ -31,13 +31,13 @@ class Store:
         self.out = Path(out)
 
     def outcomes(self, key: str) -> dict[int, dict[str, Any]]:
-        """The finished tasks of a trial, by fold. A damaged one counts as not done."""
-        found = {file: _read(file) for file in (self.out / "tasks" / key).glob("[0-9]*.json")}
-        return {task["fold"]: task for task in found.values() if task and task["key"] == key}
+        """The finished tasks of a trial, by number. A damaged one counts as not done."""
+        found = map(_read, (self.out / "tasks" / key).glob("[0-9]*.json"))
+        return {task["task"]: task["outcome"] for task in found if task and task["key"] == key}
 
-    def keep_outcome(self, key: str, fold: int, outcome: dict[str, Any]) -> None:
-        text = _sealed({"key": key, "fold": fold, **outcome})
-        write_text(self.out / "tasks" / key / f"{fold}.json", text)
+    def keep_outcome(self, key: str, number: int, outcome: dict[str, Any]) -> None:
+        text = _sealed({"key": key, "task": number, "outcome": outcome})
+        write_text(self.out / "tasks" / key / f"{number}.json", text)
 
     def keep(self, result: Result) -> None:
         """Enter a result on its leaderboard, in place of an earlier one of that name."""

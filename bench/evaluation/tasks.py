@@ -1,11 +1,11 @@
-"""One fit and its scores: the unit of work. It carries all it needs, and no test label."""
+"""The unit of work: a fit and its scores. A task carries all that it needs."""
 
 import json
 import random
 import sys
 import time
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,23 +25,24 @@ class Task:
     entrant: Entrant
     train: Codes
     labels: NDArray[np.int64]
-    test: Codes | None  # None asks for the predictor's own leave-one-out over `train`
+    # Windows to score; or rows of `train` to leave out in turn; or None, which leaves out every
+    # row by the predictor's own fast route.
+    test: Codes | range | None
     threads: int = 1
     whole_set: tuple[Codes, NDArray[np.int64]] | None = None  # for `Entrant.whole_set` alone
 
 
 def perform(task: Task) -> Outcome:
     _check_installation(task.entrant)
-    model = task.entrant.build()
+    model = task.entrant.build()  # first, so that the thread limits find its libraries loaded
     settings = model.get_params() if hasattr(model, "get_params") else {}
-    # Estimators that were given no seed draw from these.
-    seed = task.entrant.defaults.get("random_state", 0)
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
     with thread_budget(task.threads), threadpool_limits(task.threads), redirect_stdout(sys.stderr):
-        if task.whole_set:
-            model = model.with_fixed_encoders(*task.whole_set)
-        outcome = _leave_one_out(model, task) if task.test is None else _fit_and_score(model, task)
+        if task.test is None:
+            outcome = _fast_jackknife(task)
+        elif isinstance(task.test, range):
+            outcome = joined([_fit_and_score(_without(task, row)) for row in task.test])
+        else:
+            outcome = _fit_and_score(task)
     if not np.isfinite(outcome["score"]).all():
         raise ValueError("it gave scores that are not finite")
     outcome |= {
@@ -54,8 +55,34 @@ def perform(task: Task) -> Outcome:
     return json.loads(json.dumps(outcome, default=_plain, skipkeys=True))
 
 
-def _fit_and_score(model: Any, task: Task) -> Outcome:
-    assert task.test is not None
+def joined(outcomes: list[Outcome]) -> Outcome:
+    """Several fits as one: scores in turn and times summed, with the first one's details."""
+    whole = outcomes[0] | {"imbalance": "/".join(sorted({str(o["imbalance"]) for o in outcomes}))}
+    for timing in ("fit_seconds", "predict_seconds"):
+        whole[timing] = sum(outcome[timing] for outcome in outcomes)
+    for column in ("score", "call"):
+        if whole[column] is not None:
+            whole[column] = np.concatenate([outcome[column] for outcome in outcomes])
+    return whole
+
+
+def _new_model(task: Task) -> Any:
+    # Estimators that were given no seed draw from these.
+    seed = task.entrant.defaults.get("random_state", 0)
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    model = task.entrant.build()
+    return model.with_fixed_encoders(*task.whole_set) if task.whole_set else model
+
+
+def _without(task: Task, row: int) -> Task:
+    train, labels = np.delete(task.train, row, axis=0), np.delete(task.labels, row)
+    return replace(task, train=train, labels=labels, test=task.train[[row]])
+
+
+def _fit_and_score(task: Task) -> Outcome:
+    assert isinstance(task.test, np.ndarray)
+    model = _new_model(task)
     train, test = (
         codes if task.entrant.ours else np.array(decode(codes), object)
         for codes in (task.train, task.test)
@@ -89,12 +116,12 @@ def _outside_scores(model: Any, windows: NDArray[Any]) -> tuple[NDArray[Any], ND
     return scores.reshape(len(windows), -1)[:, -1], None if calls is None else calls.astype(int)
 
 
-def _leave_one_out(model: Any, task: Task) -> Outcome:
+def _fast_jackknife(task: Task) -> Outcome:
     from scipy.special import expit
 
     from predictors.imbalance import applied_mode
 
-    started = time.perf_counter()
+    model, started = _new_model(task), time.perf_counter()
     margins = model.leave_one_out(task.train, task.labels)
     return {
         "score": expit(margins),

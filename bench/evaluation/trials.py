@@ -1,5 +1,6 @@
-"""A trial is one predictor on one split of one dataset: its tasks, and the result they add up to."""
+"""A trial is one predictor on one course: its tasks, and the result that they add up to."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,12 +12,13 @@ from bench.data.dataset import Dataset
 from bench.data.splits import Split
 from bench.evaluation.entrants import Entrant
 from bench.evaluation.store import Result
-from bench.evaluation.tasks import Outcome, Task
+from bench.evaluation.tasks import Outcome, Task, joined
 from bench.files import digest
 from predictors.registry import REGISTRY
 
 TASK_VERSION = 1  # raise it when `perform` starts to give other outcomes for the same task
 UNKNOWN_COST = 5  # core-seconds assumed for a user's estimator
+WARM_START_FITS = 4  # a warm-started jackknife costs about as much as this many fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,7 @@ class Trial:
 
     @cached_property
     def key(self) -> str:
-        return digest(TASK_VERSION, self.course.checksum, self.entrant.fingerprint)
+        return digest(TASK_VERSION, self.course.checksum, self.entrant.fingerprint, self.batch)
 
     @property
     def title(self) -> str:
@@ -94,35 +96,44 @@ class Trial:
         resamples = getattr(model, "imbalance", None) in ("undersample", "smote")
         return hasattr(model, "leave_one_out") and not model.tune and not resamples
 
-    @property
-    def task_count(self) -> int:
-        return 1 if self.warm_started else self.course.split.count
-
     @cached_property
-    def task_cost(self) -> float:
+    def fit_cost(self) -> float:
         """Rough core-seconds."""
         entry, dataset = REGISTRY.get(self.entrant.name), self.course.dataset
         training = int(np.sum(self.course.split.fold_of != 0))
         return entry.seconds(training, dataset.length) if entry else UNKNOWN_COST
 
-    def task(self, fold: int, threads: int) -> Task:
+    @cached_property
+    def batch(self) -> int:
+        """Folds to a task. Quick jackknife refits go together, to spread the overhead."""
+        if self.course.split.protocol != "jackknife":
+            return 1
+        return self.course.split.count if self.warm_started else max(int(1 / self.fit_cost), 1)
+
+    @property
+    def task_count(self) -> int:
+        return math.ceil(self.course.split.count / self.batch)
+
+    @property
+    def task_cost(self) -> float:
+        return self.fit_cost * (WARM_START_FITS if self.warm_started else self.batch)
+
+    def task(self, number: int, threads: int) -> Task:
         codes, labels = self.course.dataset.codes, self.course.dataset.labels
         leak = (codes, labels) if self.entrant.whole_set else None
-        if self.warm_started:
-            return Task(self.entrant, codes, labels, None, threads, leak)
-        test = self.course.split.fold_of == fold
+        if self.course.split.protocol == "jackknife":
+            rows = range(len(codes))[number * self.batch : (number + 1) * self.batch]
+            return Task(
+                self.entrant, codes, labels, None if self.warm_started else rows, threads, leak
+            )
+        test = self.course.split.fold_of == number
         return Task(self.entrant, codes[~test], labels[~test], codes[test], threads, leak)
 
     def result(self, outcomes: list[Outcome]) -> Result:
-        scores, first = self.course.tested.copy(), outcomes[0]
-        by_fold = scores.index if self.warm_started else np.argsort(scores["fold"], kind="stable")
-        for column in ("score", "call") if first["call"] is not None else ("score",):
-            values = np.concatenate([outcome[column] for outcome in outcomes])
-            scores[column] = pd.Series(values, index=np.asarray(by_fold))
-        shared = ("settings", "details", "transductive", "threads", "versions", "hardware")
-        run = {name: first[name] for name in shared}
-        run["imbalance"] = "/".join(sorted({str(outcome["imbalance"]) for outcome in outcomes}))
-        for timing in ("fit_seconds", "predict_seconds"):
-            run[timing] = sum(outcome[timing] for outcome in outcomes)
+        scores, run = self.course.tested.copy(), joined(outcomes)
+        by_fold = np.argsort(scores["fold"].to_numpy(), kind="stable")
+        for column in ("score", "call"):
+            if (values := run.pop(column)) is not None:
+                scores[column] = pd.Series(values, index=by_fold)
         run |= {"name": self.entrant.name, "key": self.key}
         return Result(self.course.description, self.entrant.label, run, scores)

@@ -79,7 +79,8 @@ def html(blocks: Sequence[Block], folder: Path) -> str:
 
 def latex(blocks: Sequence[Block]) -> str:
     """The tables, each captioned with the heading above it. They need booktabs and graphicx."""
-    caption, tables = "", []
+    caption = ""
+    tables: list[str] = []
     for block in blocks:
         if isinstance(block, Heading):
             caption = _latex_text(block.text)

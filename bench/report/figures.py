@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 COLOURS = ("#CC6677", "#DDAA33", "#117733", "#88CCEE", "#882255", "#44AA99", "#999933", "#332288")
 DASHES = ("-", (0, (5, 1)), (0, (4, 1, 1, 1)))
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#666666"
-STYLE = {
+STYLE: Any = {
     "text.parse_math": False,  # a $ in a user's name stays a $
     "font.size": 10,
     "axes.spines.top": False,

@@ -202,6 +202,7 @@ def _origin(board: Board) -> list[str]:
     found = [f"Data: {board['credit']}."] if board["credit"] else []
     if machines:
         found.append(
-            f"Times are summed over the folds, while other fits shared the machine ({'; '.join(machines)})."
+            "Times are summed over the folds, and include loading libraries while other fits "
+            f"shared the machine ({'; '.join(machines)})."
         )
     return found

@@ -45,7 +45,8 @@ def _lead(leader: Row, rows: list[Row], measure: str) -> str:
     close = [row["predictor"] for row in others if not distinguishable(row, "leader")]
     if not close:
         return f"{lead}, and is ahead of every other entry." if others else f"{lead}."
-    return f"{lead}; {listing(close)} {'is' if len(close) == 1 else 'are'} not distinguishable from it."
+    verb = "is" if len(close) == 1 else "are"
+    return f"{lead}; {listing(close)} {verb} not distinguishable from it."
 
 
 def _against_control(control: Row, methods: list[Row], measure: str) -> str:

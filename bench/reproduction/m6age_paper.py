@@ -81,7 +81,8 @@ def claims(measured: Measurements) -> list[str]:
         found.append(
             f"The graph gives {figure(quote.metric, quote.value)} of the top 20 features on "
             f"{quote.run.dataset}: {'supported' if quote.matches(share) else 'not supported'} "
-            f"({share:.0%}). That it improves the model: {judge(measured, quote.run, without, 'auc')}"
+            f"({share:.0%}). That it improves the model: "
+            + judge(measured, quote.run, without, "auc")
         )
     return found
 

@@ -74,8 +74,10 @@ def claims(measured: Measurements) -> list[str]:
 
     return [
         f"Motifs beat the other features: {both_ways(MOTIF, FEATURES)}",
-        f"SVM beats the other classifiers on PseDNC: {judge(measured, PSEDNC, classifiers('psednc'), 'acc')}",
-        f"SVM beats the other classifiers on motifs: {judge(measured, MOTIF, classifiers('motifs'), 'acc')}",
+        "SVM beats the other classifiers on PseDNC: "
+        + judge(measured, PSEDNC, classifiers("psednc"), "acc"),
+        "SVM beats the other classifiers on motifs: "
+        + judge(measured, MOTIF, classifiers("motifs"), "acc"),
         f"The vote beats its members: {both_ways(VOTE, MEMBERS)}",
         f"RAM-ESVM beats M6A-HPCS: {both_ways(VOTE, RIVAL)}",
     ]
@@ -100,9 +102,9 @@ def sections(measured: Measurements) -> list[Block]:
         table(measured, versus, SHOWN),
         Heading("Diagnostic: whole-set fitting", 3),
         Paragraph(
-            "Motifs and propensities are learned from labels. Learning them from all windows before "
-            "splitting lets each test label into its own features. Cells hold 10-fold ACC % and, in "
-            "brackets, MCC; RAM-ESVM and SVM-motif have tuning off. With shuffled labels there is "
+            "Motifs and propensities are learned from labels. Learning them from all windows "
+            "before splitting lets each test label into its own features. Cells hold 10-fold ACC % "
+            "(MCC); RAM-ESVM and SVM-motif have tuning off. With shuffled labels there is "
             "nothing to learn, so all that exceeds 50% is the leak."
         ),
         _diagnostic(measured),

@@ -1,3 +1,43 @@
-"""All that a model file may hold, beyond the arrays and scikit-learn estimators that skops trusts."""
+"""What a model file may hold, beyond the arrays and estimators that skops trusts by itself."""
 
-ALLOWED_TYPES = frozenset({})
+ALLOWED_TYPES = frozenset(
+    {
+        "predictors.classifiers.Classifier",
+        "predictors.controls.CompositionControl",
+        "predictors.controls.MotifControl",
+        "predictors.deepm6aseq.DeepM6ASeq",
+        "predictors.features.chemical.EIIP",
+        "predictors.features.chemical.NCPND",
+        "predictors.features.context.Context",
+        "predictors.features.ctd.CTD",
+        "predictors.features.dacc.DACC",
+        "predictors.features.joined.Joined",
+        "predictors.features.motifs.Motifs",
+        "predictors.features.propensity.BPB",
+        "predictors.features.propensity.NPPS",
+        "predictors.features.propensity.PSKP",
+        "predictors.features.pseknc.PseKNC",
+        "predictors.features.spectrum.Composition",
+        "predictors.features.spectrum.NPS",
+        "predictors.features.word_table.WordTable",
+        "predictors.graph.embedding.GraphEmbedding",
+        "predictors.m6a_hpcs.M6AHPCS",
+        "predictors.m6age.M6AGE",
+        "predictors.m6apred_el.FlankNCPND",
+        "predictors.m6apred_el.M6APredEL",
+        "predictors.m6apred_el.Member",
+        "predictors.mosaic.Mosaic",
+        "predictors.ram_esvm.GkmSVM",
+        "predictors.ram_esvm.RAMESVM",
+        "predictors.ram_esvm.SVMMotif",
+        "predictors.ram_esvm.SVMPseKNC",
+        "predictors.ram_npps.RAMNPPS",
+        "predictors.svm.machine.GappedKmerSVM",
+        "predictors.svm.machine.LinearSVM",
+        "predictors.svm.machine.RBFSVM",
+        "predictors.targetm6a.BestByFScore",
+        "predictors.targetm6a.TargetM6A",
+        "scipy.sparse._csr.csr_array",
+        "sklearn.tree._tree.Tree",
+    }
+)

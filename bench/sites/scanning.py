@@ -96,19 +96,17 @@ class Scan:
 
     def account(self) -> list[str]:
         counts, centres = self.counts, " or ".join(sorted(self._centres))
+        unfamiliar = counts["centres"] - counts["scored"] - counts["incomplete"]
         lines = [
             f"Scanned {counts['transcripts']:,} transcripts, {counts['bases']:,} nt. Scored "
             f"{counts['scored']:,} of {counts['centres']:,} positions with {centres}, and called "
             f"{counts['called']:,}. Windows padded at a transcript's end: {counts['padded']:,}.",
-            f"Not scored: {counts['centres'] - counts['scored'] - counts['incomplete']:,} whose 5-mer "
-            f"the training data lacks in one class or both, and {counts['incomplete']:,} whose 5-mer "
-            "has an unknown base or runs off the end.",
+            f"Not scored: {unfamiliar:,} whose 5-mer the training data lacks in one class or both, "
+            f"and {counts['incomplete']:,} whose 5-mer has an unknown base or runs off the end.",
         ]
-        if counts["drach"]:
-            share = counts["drach skipped"] / counts["drach"]
-            lines[-1] += (
-                f" DRACH sites skipped: {counts['drach skipped']:,} of {counts['drach']:,} ({share:.1%})."
-            )
+        if drach := counts["drach"]:
+            skipped = counts["drach skipped"]
+            lines.append(f"DRACH sites skipped: {skipped:,} of {drach:,} ({skipped / drach:.1%}).")
         return lines + (self.annotation.account() if self.annotation else [])
 
     def _pieces(self, transcripts: Iterable[tuple[str, str]]) -> Iterator[Piece]:

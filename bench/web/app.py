@@ -23,7 +23,7 @@ from predictors.registry import REGISTRY
 LIMIT = 10_000_000  # characters of FASTA
 TOO_LARGE = f"The limit is {LIMIT // 10**6} MB. For more, use the scan command, which has none."
 LOOPBACK = ("127.0.0.1", "localhost")
-POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'"
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 # The wheel carries the published page; a checkout has it in leaderboards/.
 PUBLISHED = (Path(__file__).with_name(FILES["html"]), CHECKOUT / "leaderboards" / FILES["html"])
 

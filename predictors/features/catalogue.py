@@ -1,53 +1,25 @@
-"""Encoders by name, and several of them joined into one."""
+"""Every encoder by name, with its method's settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
-from predictors.base import Floats, Labels
 from predictors.features.base import Encoder
-from predictors.features.chemical import EIIP, NCPND
-from predictors.features.ctd import CTD
-from predictors.features.propensity import BPB, NPPS
+from predictors.features.dacc import DACC
+from predictors.features.joined import M6AGE_ENCODERS
+from predictors.features.motifs import Motifs
+from predictors.features.propensity import PSKP
 from predictors.features.pseknc import PseKNC
-from predictors.features.spectrum import NPS
-from predictors.sequences import Codes
+from predictors.features.spectrum import Composition
+from predictors.features.structure import Structure, Triplets
+from predictors.ram_esvm import THERMODYNAMIC
 
-M6AGE_ENCODERS: dict[str, Callable[[], Encoder]] = {
-    "ctd": CTD,
-    "pseknc": PseKNC,
-    "nps": NPS,
-    "npps1": partial(NPPS, (1,)),
-    "npps2": partial(NPPS, (2,)),
-    "npps3": partial(NPPS, (3,)),
-    "ncp-nd": NCPND,
-    "eiip": EIIP,
-    "bpb": BPB,
+ENCODERS: dict[str, Callable[[], Encoder]] = M6AGE_ENCODERS | {
+    "composition": Composition,
+    "psnp": partial(PSKP, 1),
+    "psdp": partial(PSKP, 2),
+    "psednc": partial(PseKNC, 2, 6, 0.9, THERMODYNAMIC),
+    "dacc": DACC,
+    "motifs": Motifs,
+    "triplets": Triplets,
+    "structure": Structure,
 }
-ENCODERS = M6AGE_ENCODERS
-
-
-class Joined(Encoder):
-    """The named encoders' features, side by side."""
-
-    uses_labels = True
-
-    def __init__(self, names: Sequence[str] = tuple(M6AGE_ENCODERS)) -> None:
-        self.names = names
-
-    def _learn(self, codes: Codes, labels: Labels) -> None:
-        if isinstance(self.names, str) or not self.names or set(self.names) - set(ENCODERS):
-            raise ValueError(f"features is a list out of {', '.join(ENCODERS)}, not {self.names}")
-        self.encoders_ = [ENCODERS[name]().fit(codes, labels) for name in self.names]
-
-    def _encode(self, codes: Codes) -> Floats:
-        return np.hstack([encoder._encode(codes) for encoder in self.encoders_])
-
-    def _names(self) -> list[str]:
-        return [name for encoder in self.encoders_ for name in encoder._names()]
-
-    def owners(self) -> list[str]:
-        """For each column, the name of the encoder that makes it."""
-        pairs = zip(self.names, self.encoders_, strict=True)
-        return [name for name, encoder in pairs for _ in encoder._names()]

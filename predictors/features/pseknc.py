@@ -44,4 +44,5 @@ class PseKNC(Encoder):
 
     def _names(self) -> list[str]:
         tiers = [f"tier {tier + 1}" for tier in range(self.tiers)]
-        return [f"PseKNC {name}" for name in word_names(self.k) + tiers]
+        family = "PseDNC" if self.k == 2 else "PseKNC"
+        return [f"{family} {name}" for name in word_names(self.k) + tiers]

@@ -37,7 +37,7 @@ class Structure(Triplets):
 def _fold(codes: Codes) -> tuple[Floats, Floats]:
     """The triplet frequencies, and the free energies in kcal/mol."""
     if find_spec("RNA") is None:
-        raise ValueError("folding needs ViennaRNA: install the extra m6a-bench[structure]")
+        raise ImportError('folding needs ViennaRNA: pip install ".[structure]"')
     import RNA
 
     folds, energies = zip(*map(RNA.fold, decode(codes)), strict=True)

@@ -15,6 +15,7 @@ MU = 3.0
 UPDATES = 40
 FLOOR = 1e-12  # keeps both terms of the update positive where features are signed
 NEGLIGIBLE = 1e-20  # smaller weights would turn into subnormal floats, which are very slow
+LARGEST = 100.0  # a row sums to about 1, but dividing by the floor could overflow
 
 Indices = NDArray[np.intp]
 
@@ -74,7 +75,7 @@ def _update(queries: Floats, points: Floats, neighbours: Indices, weights: Float
             for k in range(width):
                 near[j, k] = points[neighbours[i, j], k]
                 overlap += near[j, k] * queries[i, k]
-            wanted[j] = max(overlap, FLOOR)
+            wanted[j] = max(float(overlap), FLOOR)
         for _ in range(UPDATES):
             for k in range(width):
                 rebuilt[k] = 0
@@ -86,4 +87,5 @@ def _update(queries: Floats, points: Floats, neighbours: Indices, weights: Float
                 overlap = np.float32(0)
                 for k in range(width):
                     overlap += near[j, k] * rebuilt[k]
-                weights[i, j] = max(weights[i, j] * wanted[j] / max(overlap, FLOOR), NEGLIGIBLE)
+                updated = weights[i, j] * wanted[j] / max(overlap, FLOOR)
+                weights[i, j] = min(max(updated, NEGLIGIBLE), LARGEST)

@@ -34,5 +34,5 @@ def test_an_unknown_base_has_no_triplet():
 
 def test_a_missing_library_names_the_extra(monkeypatch):
     monkeypatch.setattr(structure, "find_spec", lambda name: None)
-    with pytest.raises(ValueError, match=r"m6a-bench\[structure\]"):
+    with pytest.raises(ImportError, match=r"\[structure\]"):
         Triplets().fit_transform([HAIRPIN])
