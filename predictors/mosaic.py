@@ -1,0 +1,115 @@
+"""Mosaic, this project's own predictor, and the untuned trees that it set out from."""
+
+import numpy as np
+
+from predictors.base import Floats, Labels, Predictor
+from predictors.classifiers import Classifier
+from predictors.features.context import Context, central_bases
+from predictors.features.word_table import WordTable
+from predictors.imbalance import WEIGHTING_MODES, sample_weights
+from predictors.sequences import Codes, tally, words
+
+TREE_OPTIONS = {
+    "depth": 7,
+    "l2_leaf_reg": 20,
+    "random_strength": 0.3,
+    "rsm": 0.08,  # the share of features that each split chooses from
+    "border_count": 16,
+    "leaf_estimation_iterations": 1,
+}
+
+
+class Mosaic(Predictor):
+    """Boosted trees on a site's context, blended with a linear model of gapped words.
+
+    The trees find interactions, such as a motif that matters only outside coding sequence. The
+    linear model adds up thousands of effects that are each too weak for a split.
+
+    Parameters
+    ----------
+    iterations, learning_rate
+        The number of CatBoost trees, and the step that each takes.
+    linear_share
+        The linear model's share of the blended log-odds, from 0 to 1.
+
+    Examples
+    --------
+    >>> windows = ["UUUGGACUUUU", "UCUGGACUAUU", "GCGAAACAGCG", "GAGAAACACCG"]
+    >>> Mosaic(iterations=20).fit(windows, [1, 1, 0, 0]).predict(["UUAGGACUUCU"])
+    array([1])
+    """
+
+    imbalance_modes = WEIGHTING_MODES
+
+    def __init__(
+        self,
+        iterations: int = 600,
+        learning_rate: float = 0.06,
+        linear_share: float = 0.4,
+        imbalance: str = "weights",
+        random_state: int = 0,
+    ) -> None:
+        self.iterations = iterations
+        self.learning_rate = learning_rate
+        self.linear_share = linear_share
+        self.imbalance = imbalance
+        self.random_state = random_state
+
+    def _fit(self, codes: Codes, labels: Labels) -> None:
+        if not 0 <= self.linear_share <= 1:
+            raise ValueError(f"linear_share is from 0 to 1, not {self.linear_share}")
+        options = TREE_OPTIONS | {
+            "iterations": self.iterations,
+            "learning_rate": self.learning_rate,
+        }
+        self.context_ = Context().fit(codes)
+        self.trees_ = Classifier("catboost", options, self.imbalance, self.random_state)
+        self.trees_.fit(self.context_.transform(codes), labels)
+        self.words_ = WordTable().fit(codes, labels, sample_weights(self.imbalance, labels))
+        self.imbalance_ = self.trees_.imbalance_
+
+    def _score(self, codes: Codes) -> Floats:
+        trees = self.trees_.decision_function(self.context_.transform(codes))
+        linear = self.words_.decision_function(codes)
+        return (1 - self.linear_share) * trees + self.linear_share * linear
+
+
+class PlainTrees(Predictor):
+    """Mosaic's baseline: CatBoost's defaults, with 32 borders, on plain counts.
+
+    It counts k-mers up to k = 4, pairs with gaps of 1 to 3, and each flank's bases within 5, 10,
+    20 and 50 nt and in all, and adds the central 21 bases.
+
+    Examples
+    --------
+    >>> windows = ["UUUGGACUUUU", "UCUGGACUAUU", "GCGAAACAGCG", "GAGAAACACCG"]
+    >>> PlainTrees().fit(windows, [1, 1, 0, 0]).predict(["UUAGGACUUCU"])
+    array([1])
+    """
+
+    imbalance_modes = WEIGHTING_MODES
+
+    def __init__(self, imbalance: str = "weights", random_state: int = 0) -> None:
+        self.imbalance = imbalance
+        self.random_state = random_state
+
+    def _fit(self, codes: Codes, labels: Labels) -> None:
+        options = {"border_count": 32}
+        self.trees_ = Classifier("catboost", options, self.imbalance, self.random_state)
+        self.trees_.fit(_plain_counts(codes), labels)
+        self.imbalance_ = self.trees_.imbalance_
+
+    def _score(self, codes: Codes) -> Floats:
+        return self.trees_.decision_function(_plain_counts(codes))
+
+
+def _plain_counts(codes: Codes) -> Floats:
+    half = codes.shape[1] // 2
+    shapes = [tuple(range(k)) for k in (1, 2, 3, 4)] + [(0, gap + 1) for gap in (1, 2, 3)]
+    counts = [tally(words(codes, shape), 4 ** len(shape)) for shape in shapes]
+    flanks = [
+        tally(flank, 4)
+        for radius in sorted({min(radius, half) for radius in (5, 10, 20, 50, half)})
+        for flank in (codes[:, half - radius : half], codes[:, half + 1 : half + 1 + radius])
+    ]
+    return np.hstack([*counts, *flanks, central_bases(codes)], dtype=np.float32)
