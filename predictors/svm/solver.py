@@ -15,6 +15,9 @@ from predictors.base import Floats, Labels
 TOLERANCE = 1e-3  # libsvm's
 MAX_STEPS = 10_000_000
 ROUNDING = 1e-12  # a coefficient this close to a bound, relative to its range, is at the bound
+# Between copies of a window, the curvature is only the kernel's rounding noise. Taken at face
+# value it would promise great gains, and the solver would swap their coefficients for ever.
+NOISE = np.float32(1e-5)
 INDEX_BITS = 2**20 - 1
 NOBODY = -(2**63)
 
@@ -113,16 +116,17 @@ def _optimise(
         i = best & INDEX_BITS
 
         row, top, own, best, violations = kernel[i], residuals[i], diagonal[i], NOBODY, 0
+        flattest = max(NOISE * own, np.float32(1e-12))
         for t in range(n):
             gap = max(top - residuals[t], 0.0) * can_fall[t]
-            curvature = max(own + diagonal[t] - row[t] - row[t], np.float32(1e-12))
+            curvature = max(own + diagonal[t] - row[t] - row[t], flattest)
             best = max(best, _keyed(np.float32(gap * gap) / curvature, t))
             violations += gap > TOLERANCE
         if not violations:
             return _intercept(residuals, can_rise, can_fall)
         j = best & INDEX_BITS
 
-        step = (top - residuals[j]) / max(own + diagonal[j] - row[j] - row[j], 1e-12)
+        step = (top - residuals[j]) / max(own + diagonal[j] - row[j] - row[j], flattest)
         step = min(step, upper[i] - coefficients[i], coefficients[j] - lower[j])
         coefficients[i] += step
         coefficients[j] -= step

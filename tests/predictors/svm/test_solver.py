@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
@@ -28,3 +29,15 @@ def test_matches_libsvm_from_cold_and_from_a_smaller_cost(seed, n, cost):
 def test_a_kernel_of_zeros_favours_neither_of_two_equal_classes():
     dual = Dual(np.zeros((6, 6), np.float32), np.arange(6) % 2).solve(np.full(6, 0.1))
     assert dual.intercept == 0
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_copies_of_a_window_whose_kernel_rows_differ_by_rounding(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(12, 4))[rng.integers(12, size=300)]
+    labels = (rows[:, 0] + rng.normal(size=300) > 0).astype(int)
+    exact = rbf_kernel(rows, gamma=0.25)
+    rounded = (exact * (1 + 2e-7 * rng.normal(size=exact.shape))).astype(np.float32)
+    dual = Dual(rounded, labels).solve(np.ones(300))
+    expected = SVC(kernel="precomputed").fit(exact, labels).decision_function(exact)
+    np.testing.assert_allclose(exact @ dual.coefficients + dual.intercept, expected, atol=0.005)
