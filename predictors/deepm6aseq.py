@@ -25,7 +25,8 @@ class DeepM6ASeq(Predictor):
     epochs : int
         The most that are trained.
     patience : int
-        Training stops after so many epochs without a better held-out accuracy.
+        Training stops after so many epochs without a better held-out accuracy. Epochs that give
+        all held-out windows the same call do not count.
     imbalance : {"weights", "none"}
         Weights apply to the loss and to the held-out accuracy.
     random_state : int
@@ -74,12 +75,16 @@ class DeepM6ASeq(Predictor):
             training = _network().Training(generator, self.device)
             for epoch in range(self.epochs):
                 training.run_epoch(codes[train], labels[train], weights[train])
-                right = (training.network.scores(codes[held]) > 0) == labels[held]
+                calls = training.network.scores(codes[held]) > 0
+                right = calls == labels[held]
                 self.accuracies_.append(float(np.average(right, weights=weights[held])))
-                best = np.argmax(self.accuracies_)
-                if best == epoch:
-                    self.weights_ = training.network.weights()
-                elif epoch - best >= self.patience:
+                if np.argmax(self.accuracies_) == epoch:
+                    self.weights_, waited = training.network.weights(), 0
+                # On a small set, batch norm takes many epochs to settle, and until then every
+                # window gets one call. Stopping there would return a network that knows nothing.
+                elif calls.any() and not calls.all():
+                    waited += 1
+                if waited >= self.patience:
                     break
 
     def _score(self, codes: Codes) -> Floats:
@@ -95,7 +100,7 @@ class DeepM6ASeq(Predictor):
 
 def _network() -> ModuleType:
     if find_spec("torch") is None:
-        raise ValueError("DeepM6ASeq needs PyTorch: install the extra m6a-bench[deep]")
+        raise ValueError("DeepM6ASeq needs PyTorch: pip install '.[deep]'")
     from predictors import deepm6aseq_network
 
     return deepm6aseq_network

@@ -89,3 +89,12 @@ def test_without_torch_the_error_names_the_extra(monkeypatch):
     monkeypatch.setattr(deepm6aseq, "find_spec", lambda name: None)
     with pytest.raises(ValueError, match=r"m6a-bench\[deep\]"):
         DeepM6ASeq().fit(*windows(8))
+
+
+@pytest.mark.deep
+def test_patience_does_not_run_while_every_call_is_the_same(monkeypatch):
+    from predictors.deepm6aseq_network import Network
+
+    monkeypatch.setattr(Network, "scores", lambda self, codes: np.ones(len(codes)))
+    model = DeepM6ASeq(epochs=5, patience=1).fit(["A" * 11, "C" * 11] * 2, [0, 1] * 2)
+    assert model.details()["epochs"] == 5
