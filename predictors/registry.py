@@ -50,7 +50,7 @@ REGISTRY = {
     "mosaic": Entry(
         "predictors.mosaic:Mosaic",
         "this project's own predictor",
-        15,
+        2.5,
         caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
         "excepted (S21's training part overlaps S51).",
     ),

@@ -31,7 +31,7 @@ def imports(module: str) -> tuple[dict[str, Path], set[str]]:
     sources, libraries, waiting = {}, set(), [module]
     while waiting:
         name = waiting.pop()
-        if name in sources:
+        if name in sources or name == "predictors":  # which only lists the predictors
             continue
         root = _source_root(top := name.partition(".")[0])
         if root is None:

@@ -87,8 +87,8 @@ def sections(measured: Measurements) -> list[Block]:
     versus = {"RAM-ESVM": VOTE, "RAM-ESVM, tuned": TEN_FOLD_VOTE} | RIVAL
     return [
         Paragraph(
-            "Jackknife rows use fixed settings, with tuning off. Rows marked 10-fold are too slow "
-            "for 2,614 refits."
+            "Jackknife rows use fixed settings, with tuning off. Rows marked 10-fold are those for "
+            "which 2,614 literal refits would be slow."
         ),
         Heading("Table 1: features", 3),
         table(measured, FEATURES, SHOWN, "SVM on"),

@@ -1,6 +1,7 @@
 """What both papers' sections are built from: tables of runs, and judged claims."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from bench.evaluation.statistics import Estimate, auc, gap
 from bench.report import leaderboard
 from bench.report.document import Table
 from bench.report.verdict import listing
-from bench.reproduction.quoted import NOT_REPRODUCED, quotes
+from bench.reproduction.quoted import NOT_REPRODUCED, ONLY_WHOLE_SET, quotes
 from bench.reproduction.runs import Measurements, Run
 
 TITLES = leaderboard.TITLES | {"graph_share": "Graph's share of the top 20"}
@@ -46,8 +47,7 @@ def verdict_table(verdicts: pd.DataFrame) -> Table:
             *(v["dataset"], v["method"], TITLES[v["metric"]]),
             v["wording"] or figure(v["metric"], v["quoted"]),
             *(figure(v["metric"], v[column]) for column in ("ours", "whole_set", "tolerance")),
-            v["verdict"]
-            + " (ours is higher)" * (v["verdict"] == NOT_REPRODUCED and v["ours"] > v["quoted"]),
+            v["verdict"] + _remark(v),
             *(v["control"], v["source"]),
         ]
         for v in verdicts.to_dict("records")
@@ -76,6 +76,15 @@ def judge(measured: Measurements, claimed: Run, rivals: Mapping[str, Run], metri
     if close:
         return f"highest, but not distinguishable from {listing(close)} ({figures})."
     return f"supported ({figures})."
+
+
+def _remark(verdict: dict[str, Any]) -> str:
+    above = verdict["quoted"] + verdict["tolerance"]
+    if verdict["verdict"] == NOT_REPRODUCED and verdict["ours"] > above:
+        return " (ours is higher)"
+    if verdict["verdict"] == ONLY_WHOLE_SET and verdict["whole_set"] > above:
+        return ", which overshoots it"
+    return ""
 
 
 def _estimate(measured: Measurements, run: Run, metric: str) -> Estimate:
