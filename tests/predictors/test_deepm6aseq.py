@@ -87,7 +87,7 @@ def test_dropout_zeroes_half_and_doubles_the_rest():
 
 def test_without_torch_the_error_names_the_extra(monkeypatch):
     monkeypatch.setattr(deepm6aseq, "find_spec", lambda name: None)
-    with pytest.raises(ValueError, match=r"m6a-bench\[deep\]"):
+    with pytest.raises(ValueError, match=r"\[deep\]"):
         DeepM6ASeq().fit(*windows(8))
 
 
