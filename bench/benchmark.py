@@ -1,5 +1,6 @@
 """`run` and `leaderboard`: from datasets and predictors to stored results and their pages."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from bench.console import note
 from bench.data.load import load_datasets
 from bench.data.splits import split
 from bench.errors import InputError
@@ -65,8 +67,11 @@ def benchmark(
     courses = [Course(d, split(d, protocol, folds, seed), seed) for d in load_datasets(datasets)]
     if scores and len(courses) > 1:
         raise InputError("--scores goes with one dataset")
-    if threshold is not None and not scores:
-        raise InputError("--threshold goes with --scores")
+    if threshold is not None and not (scores and math.isfinite(threshold)):
+        raise InputError("--threshold is a finite number, and goes with --scores")
+    if folds and (unfolded := [c for c in courses if c.split.protocol in ("holdout", "jackknife")]):
+        names = ", ".join(course.dataset.name for course in unfolded)
+        note(f"--folds does not apply to {names}; add --protocol cv to cross-validate.")
     results = [
         read_scores(courses[0], outside_name(name), Path(file), threshold)
         for name, file in (scores or {}).items()
@@ -86,6 +91,10 @@ def benchmark(
     results += evaluation.results.values()
     for result in results:
         store.keep(result)
+
+    for trial in set(trials) - set(evaluation.results):
+        if store.file(trial.course.description, trial.entrant.label).exists():
+            note(f"The leaderboard keeps the result of an earlier run for {trial.title}.")
 
     published = {board["id"]: board for board in publish(store, store.out)}
     boards = [published[id] for c in courses if (id := board_id(c.description)) in published]

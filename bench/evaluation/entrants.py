@@ -27,7 +27,7 @@ class Entrant:
     """A recipe for an estimator. It is small, and building it is left to the worker."""
 
     name: str  # in the registry, or as the user gave it
-    module: str
+    modules: tuple[str, ...]
     target: str | bytes  # module:class for our own, a pickle for a user's
     chosen: Mapping[str, Any] = field(default_factory=dict)  # by the user; shown in the label
     defaults: Mapping[str, Any] = field(default_factory=dict)  # set where the estimator has them
@@ -45,11 +45,11 @@ class Entrant:
 
     @cached_property
     def versions(self) -> dict[str, str]:
-        return provenance.versions(self.module)
+        return provenance.versions(*self.modules)
 
     @cached_property
     def code(self) -> str:
-        return provenance.code_digest(self.module)
+        return provenance.code_digest(*self.modules)
 
     @property
     def fingerprint(self) -> str:
@@ -91,20 +91,16 @@ def default_predictors() -> list[str]:
 def entrant(predictor: Any, name: str | None = None) -> Entrant:
     """From a registry name, `module:object`, or an estimator."""
     if not isinstance(predictor, str):
-        module, pickled = plugins.pack(predictor)
-        identity = digest(pickled.hex())
-        return Entrant(name or type(predictor).__name__, module, pickled, identity=identity)
-    if predictor.startswith("predictors.") and ":" in predictor:
-        plugins.load(predictor)
-        return Entrant(name or predictor, predictor.partition(":")[0], predictor)
+        return _outside(name or type(predictor).__name__, plugins.pack(predictor))
     if ":" in predictor:
         module, model = plugins.load(predictor)
-        pickled = plugins.pack(model, module)[1]
-        return Entrant(name or predictor, module, pickled, identity=plugins.describe(model))
+        if module.startswith("predictors."):
+            return Entrant(name or predictor, (module,), predictor)
+        return _outside(name or predictor, plugins.pack(model, module))
     known = choose(predictor, REGISTRY, "predictor")
     if not REGISTRY[known].installed:
         raise InputError(_missing(known))
-    return Entrant(known, REGISTRY[known].target.partition(":")[0], REGISTRY[known].target)
+    return Entrant(known, (REGISTRY[known].target.partition(":")[0],), REGISTRY[known].target)
 
 
 def entrants(
@@ -152,6 +148,10 @@ def parse_settings(assignments: Sequence[str] | None) -> dict[str, Any]:
             raise InputError(f"--set takes PREDICTOR.PARAMETER=VALUE, not {assignment!r}")
         settings[name.strip()] = _value(text.strip())
     return settings
+
+
+def _outside(name: str, packed: plugins.Packed) -> Entrant:
+    return Entrant(name, packed.modules, packed.pickle, identity=packed.identity)
 
 
 def _value(text: str) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bench.console import note
 from bench.data.readers import read_table
 from bench.errors import InputError
 from bench.evaluation.store import Result
@@ -30,6 +31,7 @@ def read_scores(course: Course, name: str, path: Path, threshold: float | None =
         known: known for known in scores["id"]
     }
     ids = table["id"].map(plain)
+    refuse(map(str, table.index[table["id"] == ""]), "no id in row")
     refuse(table["id"][ids.isna()], f"unknown ids, not tested in {course.description['name']}")
     refuse(ids[ids.duplicated()], "repeated ids")
     refuse(scores["id"][~scores["id"].isin(ids)], "missing ids")
@@ -41,6 +43,8 @@ def read_scores(course: Course, name: str, path: Path, threshold: float | None =
         moved = _numbers(table["fold"]) != scores["fold"]
         refuse(scores["id"][moved], "other folds than this run's (use export's options), for")
     if threshold is not None:
+        if "call" in table:
+            note(f"{path}: --threshold replaces its call column.")
         scores["call"] = (scores["score"] >= threshold).astype(int)
     elif "call" in table:
         calls = table["call"].str.lower().map(CALLS)

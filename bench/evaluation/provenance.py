@@ -23,12 +23,12 @@ OPTIONAL_LIBRARIES = {"torch": "torch", "RNA": "ViennaRNA"}
 _INSTALLED = [Path(sysconfig.get_path(kind)) for kind in ("stdlib", "platstdlib", "purelib")]
 
 
-def imports(module: str) -> tuple[dict[str, Path], set[str]]:
-    """The source files that `module` is made of, and the libraries that they import.
+def imports(*modules: str) -> tuple[dict[str, Path], set[str]]:
+    """The source files that `modules` are made of, and the libraries that they import.
 
     Imports are read, not run, so this is quick and finds those inside functions too.
     """
-    sources, libraries, waiting = {}, set(), [module]
+    sources, libraries, waiting = {}, set(), list(modules)
     while waiting:
         name = waiting.pop()
         if name in sources or name == "predictors":  # which only lists the predictors
@@ -47,15 +47,15 @@ def imports(module: str) -> tuple[dict[str, Path], set[str]]:
     return sources, libraries - sys.stdlib_module_names
 
 
-def code_digest(module: str) -> str:
-    files = imports(module)[0]
+def code_digest(*modules: str) -> str:
+    files = imports(*modules)[0]
     return digest({name: hashlib.sha256(f.read_bytes()).hexdigest() for name, f in files.items()})
 
 
-def versions(module: str) -> dict[str, str]:
-    """The versions of Python and of every library that the results of `module` may depend on."""
-    imported = imports(module)[1]
-    if module.startswith("predictors."):
+def versions(*modules: str) -> dict[str, str]:
+    """The versions of Python and of every library that the results of `modules` may depend on."""
+    imported = imports(*modules)[1]
+    if all(module.startswith("predictors.") for module in modules):
         extra = [name for top, name in OPTIONAL_LIBRARIES.items() if top in imported]
     else:
         owners = metadata.packages_distributions()

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 
-from loky.process_executor import BrokenProcessPool
+from joblib.externals.loky.process_executor import BrokenProcessPool
 from rich.progress import TaskID
 
 from bench.console import note, progress_bars
@@ -43,6 +43,8 @@ def evaluate(
 ) -> Evaluation:
     """A failing trial is reported and the others finish. Failures are never stored."""
     runner = Runner(trials, store, on_fit)
+    if reused := sum(not runner.missing([trial]) for trial in runner.trials):
+        note(f"Reusing {reused} of {len(runner.trials)} results from {store.out}.")
     if runner.missing(trials):
         with closing(start_workers(jobs, scheduler)) as workers, runner.progress:
             runner.run(workers, force)

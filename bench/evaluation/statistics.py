@@ -76,19 +76,27 @@ def auc(
     comparable. With `strata`, only pairs from one stratum count.
     """
     positive, scores = np.asarray(labels) == 1, np.asarray(scores, float)
-    influence, values = np.zeros(len(scores)), []
+    won, opponents, compared = np.zeros(len(scores)), np.zeros(len(scores)), []
     for rows in members(folds, len(scores)):
-        won, opponents = np.zeros(len(rows)), np.zeros(len(rows))
         for part in members(None if strata is None else np.asarray(strata)[rows], len(rows)):
-            won[part], opponents[part] = _duels(positive[rows[part]], scores[rows[part]])
-        if pairs := opponents.sum() / 2:
-            values.append(won.sum() / 2 / pairs)
-            sizes = np.bincount(positive[rows])[positive[rows].astype(int)]
-            bessel = np.sqrt(sizes / np.maximum(sizes - 1, 1))
-            influence[rows] = (won - values[-1] * opponents) / pairs * bessel
-    if not values:
+            won[rows[part]], opponents[rows[part]] = _duels(
+                positive[rows[part]], scores[rows[part]]
+            )
+        if opponents[rows].any():
+            compared.append(rows[opponents[rows] > 0])
+    influence = np.zeros(len(scores))
+    if not compared:
         return Estimate(math.nan, influence)
-    return Estimate(float(np.mean(values)), influence / len(values))
+
+    values = [won[rows].sum() / opponents[rows].sum() for rows in compared]
+    mean = float(np.mean(values))
+    for rows, value in zip(compared, values, strict=True):
+        peers = np.bincount(positive[rows])[positive[rows].astype(int)]
+        # The only window of its class cannot differ from its own fold's value.
+        deviation = won[rows] - np.where(peers > 1, value, mean) * opponents[rows]
+        bessel = np.sqrt(peers / np.maximum(peers - 1, 1))
+        influence[rows] = bessel * deviation / (opponents[rows].sum() / 2)
+    return Estimate(mean, influence / len(values))
 
 
 def _duels(positive: NDArray[np.bool_], scores: Floats) -> tuple[Floats, Floats]:

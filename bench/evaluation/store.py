@@ -39,15 +39,18 @@ class Store:
         text = _sealed({"key": key, "task": number, "outcome": outcome})
         write_text(self.out / "tasks" / key / f"{number}.json", text)
 
+    def file(self, course: dict[str, Any], predictor: str) -> Path:
+        return self.out / "scores" / board_id(course) / f"{slug(predictor)}.json"
+
     def keep(self, result: Result) -> None:
         """Enter a result on its leaderboard, in place of an earlier one of that name."""
-        folder = self.out / "scores" / board_id(result.course)
+        file = self.file(result.course, result.predictor)
         columns = [
             c for c in ("id", "fold", "label", "score", "call", "motif") if c in result.scores
         ]
         content = {**vars(result), "scores": result.scores.to_dict("list")}
-        write_text(folder / f"{slug(result.predictor)}.csv", to_csv(result.scores[columns]))
-        write_text(folder / f"{slug(result.predictor)}.json", _sealed(content))
+        write_text(file.with_suffix(".csv"), to_csv(result.scores[columns]))
+        write_text(file, _sealed(content))
 
     def boards(self) -> dict[str, str]:
         """Each leaderboard's id, with a stamp that changes when one of its results does."""

@@ -137,9 +137,9 @@ def _check_installation(entrant: Entrant) -> None:
     """A result is filed under the sender's code and versions, so a worker must have the same."""
     if not entrant.ours:
         return
-    here = provenance.versions(entrant.module)
+    here = provenance.versions(*entrant.modules)
     differing = [name for name, version in entrant.versions.items() if here.get(name) != version]
-    if provenance.code_digest(entrant.module) != entrant.code:
+    if provenance.code_digest(*entrant.modules) != entrant.code:
         differing.append("m6a-bench")
     if differing:
         raise RuntimeError(f"the worker has another version of {', '.join(differing)}")

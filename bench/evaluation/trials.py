@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from bench.data.dataset import Dataset
 from bench.data.splits import Split
@@ -39,6 +40,13 @@ class Course:
         columns = {"id": self.dataset.windows["id"], "fold": self.split.fold_of}
         columns |= {"label": self.dataset.labels, "motif": self.dataset.motifs}
         return pd.DataFrame(columns)[self.split.fold_of >= 0].reset_index(drop=True)
+
+    @cached_property
+    def test_order(self) -> NDArray[np.intp]:
+        """The tested rows, fold by fold. Each is shuffled, as files list the classes in turn."""
+        fold_of = self.split.fold_of
+        order = np.lexsort((np.random.default_rng(0).random(len(fold_of)), fold_of))
+        return order[fold_of[order] >= 0]
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -126,14 +134,15 @@ class Trial:
             return Task(
                 self.entrant, codes, labels, None if self.warm_started else rows, threads, leak
             )
-        test = self.course.split.fold_of == number
-        return Task(self.entrant, codes[~test], labels[~test], codes[test], threads, leak)
+        held, order = self.course.split.fold_of == number, self.course.test_order
+        test = order[held[order]]
+        return Task(self.entrant, codes[~held], labels[~held], codes[test], threads, leak)
 
     def result(self, outcomes: list[Outcome]) -> Result:
         scores, run = self.course.tested.copy(), joined(outcomes)
-        by_fold = np.argsort(scores["fold"].to_numpy(), kind="stable")
+        in_dataset_order = np.argsort(self.course.test_order)
         for column in ("score", "call"):
             if (values := run.pop(column)) is not None:
-                scores[column] = pd.Series(values, index=by_fold)
+                scores[column] = values[in_dataset_order]
         run |= {"name": self.entrant.name, "key": self.key}
         return Result(self.course.description, self.entrant.label, run, scores)

@@ -5,11 +5,12 @@ import signal
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Protocol
 
 import psutil
-from loky import ProcessPoolExecutor, cpu_count
-from loky.process_executor import BrokenProcessPool
+from joblib.externals.loky import ProcessPoolExecutor, cpu_count
+from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from bench.console import note
 from bench.errors import InputError
@@ -52,14 +53,18 @@ class LocalWorkers:
                 except BrokenProcessPool:
                     pass
         if idle:
-            del self._latest[idle[0]]
-            idle[0].shutdown()
+            self._stop(idle[0])
         process = ProcessPoolExecutor(1, initializer=_die_with, initargs=(os.getpid(),))
         return self._give(process, kind, task)
 
     def close(self) -> None:
-        for process, (_, last) in self._latest.items():
-            process.shutdown(kill_workers=not last.done())
+        for process in list(self._latest):
+            self._stop(process)
+
+    def _stop(self, process: ProcessPoolExecutor) -> None:
+        # Asking would wait for a task in hand, or for a pool that a user's estimator left idle.
+        del self._latest[process]
+        process.shutdown(kill_workers=True)
 
     def _give(self, process: ProcessPoolExecutor, kind: str, task: Task) -> Future[Outcome]:
         future = process.submit(perform, task)
@@ -78,6 +83,9 @@ def _die_with(run: int) -> None:
             while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.2)
         finally:
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

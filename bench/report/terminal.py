@@ -17,7 +17,7 @@ SHOWN = ("acc", "mcc", "sen", "spe", "f1", "auc", "auprc", "matched_auc")
 def print_board(board: Board) -> None:
     """The point estimates, narrow enough for a terminal, and what the intervals say of them."""
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print(f"{leaderboard.title(board)}: {verdict(board)}\n")
+    console.print(f"{board['title']}: {verdict(board)}\n")
     shown = [name for name in SHOWN if any(row.get(name) is not None for row in board["rows"])]
     titles = [leaderboard.TITLES[name].replace("Motif-matched ", "Matched\n") for name in shown]
     rows = [

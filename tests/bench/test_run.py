@@ -1,19 +1,22 @@
 """`run`, `leaderboard` and `export`, as a user meets them."""
 
 import json
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import bench
 from bench.data.demo import simulate
@@ -32,8 +35,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from own_settings import K
 
+WORD = "GA"
+
 def model():
     return make_pipeline(CountVectorizer(analyzer="char", ngram_range=(K, K)), LogisticRegression())
+
+def count(sequences):
+    return [[sequence.count(WORD)] for sequence in sequences]
+
+class ByPlace:
+    def fit(self, sequences, labels): ...
+    def decision_function(self, sequences):
+        return [-place for place in range(len(sequences))]
 
 class Broken:
     def fit(self, sequences, labels):
@@ -87,7 +100,7 @@ def test_the_key_changes_with_all_that_can_change_a_result(monkeypatch):
     assert key() == keys[0]
     monkeypatch.setattr(provenance, "_version", lambda name: "0")
     keys.append(key())
-    monkeypatch.setattr(provenance, "code_digest", lambda module: "edited")
+    monkeypatch.setattr(provenance, "code_digest", lambda *modules: "edited")
     assert len({*keys, key()}) == len(keys) + 1
 
 
@@ -102,6 +115,41 @@ def test_editing_what_a_users_module_imports_changes_its_key(command, own_module
     assert entrants("own:model")[0].fingerprint == before
     Path("own_settings.py").write_text("K = 3")
     assert entrants("own:model")[0].fingerprint != before
+
+
+def test_a_users_function_inside_a_pipeline_is_part_of_its_key(command, own_module):
+    entrants("own:model")
+    own = sys.modules["own"]
+
+    def key():
+        return entrants(make_pipeline(FunctionTransformer(own.count), LogisticRegression()))[
+            0
+        ].fingerprint
+
+    keys = [key()]
+    assert key() == keys[0]
+    own.WORD = "CC"
+    keys.append(key())
+    Path("own_settings.py").write_text("K = 3")
+    assert len({*keys, key()}) == 3
+
+
+def test_a_users_class_has_one_key_in_every_process(command, own_module):
+    code = "import bench.evaluation.entrants as e; print(e.entrant('own:ByPlace').fingerprint)"
+    assert len({subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}) == 1
+
+
+def test_the_order_of_the_test_windows_says_nothing(command, own_module):
+    data = simulate(600, 11)
+    in_turn = replace(data, windows=data.windows.sort_values("label", ignore_index=True))
+    assert bench.run(in_turn, "own:ByPlace", jobs=1)["auc"].item() == pytest.approx(0.5, abs=0.15)
+
+
+def test_an_estimators_own_pool_ends_with_its_worker(tmp_path):
+    search = GridSearchCV(word_model(), {"logisticregression__C": [1, 2]}, cv=2, n_jobs=2)
+    assert bench.run("demo", search, out=tmp_path, jobs=1)["auc"].item() > 0.7
+    left = [child.cmdline() for child in psutil.Process().children(recursive=True)]
+    assert not [words for words in left if "--process-name" in words]
 
 
 def test_a_failing_predictor_is_reported_and_the_others_finish(command, own_module):

@@ -107,6 +107,14 @@ def test_intervals_cover_between_92_and_98_percent(size, folds, shift):
     assert np.mean(covered, axis=0) == approx([0.95, 0.95], abs=0.03)
 
 
+@pytest.mark.parametrize(("positives", "negatives"), [(10, 10), (10, 200), (15, 150)])
+def test_folds_with_one_positive_do_not_make_chance_look_like_skill(positives, negatives):
+    rng, labels = np.random.default_rng(0), np.repeat([1, 0], [positives, negatives])
+    folds = np.arange(len(labels)) % 10
+    intervals = [auc(labels, rng.random(len(labels)), folds).interval for _ in range(400)]
+    assert np.mean([low < 0.5 < high for low, high in intervals]) > 0.92
+
+
 def test_a_perfect_score_on_few_windows_is_not_certain():
     perfect = measure(
         table(0, size=20).assign(score=lambda t: t["label"], call=lambda t: t["label"])

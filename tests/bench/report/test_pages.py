@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from sklearn.metrics import roc_auc_score
 
 import bench
 from bench.data.demo import simulate
@@ -160,3 +162,13 @@ def test_a_result_of_a_later_format_is_refused(tmp_path):
     file.write_text(json.dumps(json.loads(file.read_text()) | {"format": 2}))
     with pytest.raises(bench.InputError, match="upgrade"):
         bench.leaderboard(tmp_path)
+
+
+def test_a_result_of_format_1_opens(tmp_path):
+    """The file was stored by release 0.1.0 from simulated windows, and must never be remade."""
+    (board := tmp_path / "scores" / "board").mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("format-1.json"), board)
+    (row,) = bench.leaderboard(tmp_path).to_dict("records")
+    stored = json.loads((board / "format-1.json").read_text())["content"]["scores"]
+    assert (row["predictor"], row["n"]) == ("ram-npps", 20)
+    assert row["auc"] == pytest.approx(roc_auc_score(stored["label"], stored["score"]))
