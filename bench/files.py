@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that becomes `path` in one step, if the block succeeds."""
+    if path.exists() and not path.is_file():  # a pipe or a device, which must stay what it is
+        yield path
+        return
+    path = path.resolve()  # and so must a link
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid4().hex}.part")
     try:

@@ -26,7 +26,7 @@ Test = Annotated[
 Sheet = Annotated[str | None, Option(help="The workbook sheet to read.", rich_help_panel=DATA)]
 SkipInvalid = Annotated[
     bool,
-    Option("--skip-invalid", help="Drop and count invalid windows.", rich_help_panel=DATA),
+    Option("--skip-invalid", help="Drop and count invalid records.", rich_help_panel=DATA),
 ]
 DataDir = Annotated[
     Path | None,

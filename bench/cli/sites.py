@@ -1,5 +1,6 @@
 """`train`, `predict`, `scan` and `serve`."""
 
+import gzip
 import sys
 from collections.abc import Iterable
 from itertools import chain
@@ -105,7 +106,9 @@ def predict(
 @app.command()
 def scan(
     context: typer.Context,
-    source: Annotated[Path, Argument(metavar="FASTA", help="Transcripts, 5' to 3'.")],
+    source: Annotated[
+        Path, Argument(metavar="FASTA", help="Transcripts, 5' to 3'; - reads a pipe.")
+    ],
     model: ModelFile = None,
     species: Species = None,
     dataset: Dataset = None,
@@ -139,7 +142,7 @@ def scan(
     from predictors.threads import thread_budget
 
     form = _format(form, output, FORMATS)
-    transcripts = read_transcripts(source)
+    transcripts = read_transcripts(sys.stdin if str(source) == "-" else source, skip_invalid)
     first = next(transcripts)  # a wrong file should fail before any training
     scanner = Scan(_model(context.params), specificity, gtf, all_motifs, force)
     note(scanner.model.describe(specificity))
@@ -176,7 +179,7 @@ def _model(given: dict[str, Any]) -> "Model":
 
     as_share(given["specificity"])
     _protect_inputs(given)
-    choices = ("species", "dataset", "pos", "neg", "predictor", "settings", "imbalance")
+    choices = ("species", "dataset", "pos", "neg", "predictor", "settings", "imbalance", "seed")
     if not any(given[name] for name in ("model", *choices[:4])):
         raise InputError("choose a model with --species, --dataset or --model")
     if not given["model"]:
@@ -212,7 +215,7 @@ def _protect_inputs(given: dict[str, Any]) -> None:
 
 
 def _format(form: str | None, output: Path | None, known: tuple[str, ...]) -> str:
-    ending = output.suffix[1:].lower() if output else ""
+    ending = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
     return choose(form or (ending if ending in known else "tsv"), known, "format")
 
 
@@ -222,9 +225,10 @@ def _write(parts: Iterable[str], output: Path | None) -> None:
     if output is None:
         sys.stdout.writelines(parts)
         return
+    opener: Any = gzip.open if output.suffix.lower() == ".gz" else open
     with (
         console.status("Scoring"),
         replacing(output) as scratch,
-        scratch.open("w", encoding="utf-8", newline="") as file,
+        opener(scratch, "wt", encoding="utf-8", newline="") as file,
     ):
         file.writelines(parts)

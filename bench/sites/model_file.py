@@ -72,7 +72,16 @@ def read(path: Path) -> Model | Recipe:
             )
     except InputError:
         raise
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except (
+        BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        OSError,
+        KeyError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise InputError(f"{path} is truncated, damaged, or not an m6a-bench model") from error
 
 

@@ -16,22 +16,29 @@ from predictors.sequences import central_motifs, centre, encode
 
 def predict(
     model: Model | str | Path,
-    windows: str | Path | Iterable[str],
+    windows: str | Path | pd.DataFrame | Iterable[str],
     *,
     specificity: float = DEFAULT_SPECIFICITY,
     sheet: str | None = None,
     skip_invalid: bool = False,
 ) -> pd.DataFrame:
-    """`id, score, call, specificity` for a file of windows, labelled or not, or for sequences."""
+    """`id, score, call, specificity` for a file, sequences, or a table with `sequence`."""
     if isinstance(windows, str | Path):
         table, notes = read_windows(windows, sheet=sheet, skip_invalid=skip_invalid)
         for text in notes:
             note(text)
     else:
-        table = pd.DataFrame({"sequence": list(windows)})
-        table["id"] = [f"sequence{row + 1}" for row in table.index]
+        table = (
+            windows
+            if isinstance(windows, pd.DataFrame)
+            else pd.DataFrame({"sequence": list(windows)})
+        )
     model = load_model(model)
-    codes = encode(table["sequence"].tolist())
+    try:
+        codes = encode(table["sequence"].tolist())
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    ids = list(table.get("id", [f"sequence{row + 1}" for row in range(len(table))]))
     length = codes.shape[1]
     if length < model.length or length % 2 == 0:
         raise InputError(
@@ -46,4 +53,4 @@ def predict(
             "lacks in one class or both. Their scores may reflect only that."
         )
     judged = model.judge(centre(codes, model.length), specificity)
-    return judged.assign(id=table["id"].to_numpy())[["id", "score", "call", "specificity"]]
+    return judged.assign(id=ids)[["id", "score", "call", "specificity"]]

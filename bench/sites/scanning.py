@@ -46,10 +46,11 @@ def scan(
     gtf: str | Path | None = None,
     all_motifs: bool = False,
     force: bool = False,
+    skip_invalid: bool = False,
 ) -> pd.DataFrame:
     """Every scored site of a FASTA file, as one table. `Scan` streams the same in parts."""
     scanner = Scan(load_model(model), specificity, gtf, all_motifs, force)
-    sites = pd.concat(scanner.sites(read_transcripts(transcripts)), ignore_index=True)
+    sites = pd.concat(scanner.sites(read_transcripts(transcripts, skip_invalid)), ignore_index=True)
     for line in (scanner.model.describe(specificity), *scanner.account()):
         note(line)
     return sites
@@ -69,7 +70,8 @@ class Scan:
         if not (model.can_scan or force):
             raise InputError(
                 f"{model.describe(specificity)} Below AUC {LEAST_AUC}, its calls would be little "
-                "better than chance. Choose another dataset, or force the scan (--force)."
+                "better than chance. Choose another dataset, or force the scan (--force, or the "
+                "box on the page)."
             )
         self.model = model
         self.specificity = as_share(specificity)

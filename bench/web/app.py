@@ -84,10 +84,10 @@ def create_app(
                 for k in ("text", "dataset", "predictor", "specificity")
                 if k in fields
             }
-            query = Query(**typed, force="force" in fields)
+            query = Query(**typed, force="force" in fields, upload=None)
             try:
                 if isinstance(file := fields.get("file"), UploadFile) and file.filename:
-                    query.text = _uploaded(file.filename, await file.read(), query)
+                    query.upload = file.filename, _uploaded(file.filename, await file.read())
                 _check(query, datasets, predictors)
                 return RedirectResponse(f"/scan/{work.submit(query)}", 303)
             except InputError as error:
@@ -137,25 +137,20 @@ def _dataset_choices() -> dict[str, str]:
     return choices | {DEMO: "Simulated data (demo), for trying the page only"}
 
 
-def _uploaded(name: str, content: bytes, query: Query) -> str:
-    if query.text.strip():
-        raise InputError("Paste sequences or choose a file, not both.")
+def _uploaded(name: str, content: bytes) -> str:
     with TemporaryDirectory() as folder:
         (path := Path(folder, "upload")).write_bytes(content)
         try:
             with opened(path) as handle:
-                text = handle.read(LIMIT + 1)
+                return handle.read(LIMIT + 1)
         except InputError as error:
             raise InputError(str(error).replace(str(path), name)) from None
-    if len(text) > LIMIT:
-        raise InputError(TOO_LARGE)
-    return text
 
 
 def _check(query: Query, datasets: dict[str, str], predictors: list[str]) -> None:
-    if not query.text.strip():
-        raise InputError("Paste sequences, or choose a FASTA file.")
-    if len(query.text) > LIMIT:
+    if bool(query.text.strip()) == bool(query.upload):
+        raise InputError("Paste sequences or choose a FASTA file, but not both.")
+    if len(query.fasta[1]) > LIMIT:
         raise InputError(TOO_LARGE)
     if query.dataset not in datasets or query.predictor not in predictors:
         raise InputError("Choose a dataset and a predictor from the lists.")

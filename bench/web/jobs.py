@@ -31,6 +31,11 @@ class Query:
     predictor: str = "mosaic"
     specificity: str = "90"
     force: bool = False
+    upload: tuple[str, str] | None = None  # a file's name and text; not given back to the form
+
+    @property
+    def fasta(self) -> tuple[str, str]:
+        return self.upload or ("The text", self.text)
 
 
 @dataclass
@@ -84,7 +89,8 @@ class Jobs:
 
     def _scan(self, job: Job) -> None:
         query = job.query
-        transcripts = list(read_transcripts(io.StringIO(query.text, newline=None)))
+        name, text = query.fasta
+        transcripts = list(read_transcripts(io.StringIO(text, newline=None), name=name))
         scanner = Scan(self._model(job), float(query.specificity) / 100, force=query.force)
         job.stage, job.steps = "Scanning", STEPS - 1
         job.sites = pd.concat(scanner.sites(transcripts), ignore_index=True)

@@ -7,36 +7,44 @@ from typing import TextIO
 
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
+from bench.console import note
 from bench.data.readers.letters import foreign_letter, resembles_sequence
 from bench.data.readers.text import opened, quoted
 from bench.errors import InputError
 
 OPENING_LINES = 20  # enough to tell the format
-WRAP_WIDTHS = (50, 60, 70, 80, 100, 120)
+WRAP_WIDTHS = (75, *range(50, 121, 2))  # other odd lengths are more likely windows
 
 
-def read_transcripts(source: str | Path | TextIO) -> Iterator[tuple[str, str]]:
+def read_transcripts(
+    source: str | Path | TextIO, skip_invalid: bool = False, name: str = "the input"
+) -> Iterator[tuple[str, str]]:
     """Each record's header and its letters as written, from FASTA or one bare sequence a line.
 
-    Only one record is in memory at a time.
+    Only one record is in memory at a time. `name` stands for an open stream in messages.
     """
     if isinstance(source, str | Path):
         with opened(Path(source)) as handle:
-            yield from _transcripts(handle, str(source))
+            yield from _transcripts(handle, str(source), skip_invalid)
     else:
-        yield from _transcripts(source, "the input")
+        yield from _transcripts(source, name, skip_invalid)
 
 
-def _transcripts(handle: TextIO, name: str) -> Iterator[tuple[str, str]]:
+def _transcripts(handle: TextIO, name: str, skip_invalid: bool) -> Iterator[tuple[str, str]]:
     lines = content(handle)
     opening = list(islice(lines, OPENING_LINES))
     parse = fasta_records if any(line.startswith(">") for line in opening) else _bare_records
-    empty = True
+    empty, skipped = True, 0
     for number, (header, sequence) in enumerate(parse(chain(opening, lines), name), 1):
         if cause := foreign_letter(sequence):
-            raise InputError(f"{name}: record {number} ({quoted(header)}) {cause}")
+            if not skip_invalid:
+                raise InputError(f"{name}: record {number} ({quoted(header)}) {cause}")
+            skipped += 1
+            continue
         empty = empty and not sequence
         yield header or f"sequence{number}", sequence
+    if skipped:
+        note(f"{name}: dropped {skipped:,} records with letters that are not bases.")
     if empty:
         raise InputError(f"{name} holds no sequences")
 

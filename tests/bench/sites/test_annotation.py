@@ -31,7 +31,7 @@ def test_every_bed_site_is_an_a_on_its_strand(command, model_path):
         io.StringIO(out), sep="\t", names=["chr", "start", "end", "name", "score", "strand"]
     )
     tsv = pd.read_csv(io.StringIO(command(*options)[1]), sep="\t")
-    assert "1 transcripts that the GTF lacks: other" in err
+    assert "1 scored transcripts that the GTF lacks: other" in err
     assert (
         bed["end"].tolist() == (bed["start"] + 1).tolist() == tsv["genome_position"][:-1].tolist()
     )

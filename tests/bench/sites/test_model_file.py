@@ -100,6 +100,26 @@ def test_truncated_and_foreign_files_are_refused(model_path, tmp_path):
             bench.load_model(path)
 
 
+def test_no_damage_to_the_zip_directory_gives_a_traceback(model_path, tmp_path):
+    whole, refused = model_path.read_bytes(), 0
+    for at in range(whole.rindex(b"model.json") - 46, len(whole), 2):
+        (tmp_path / "m").write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        try:
+            model_file.read(tmp_path / "m")  # dates and permissions do not matter
+        except bench.InputError:
+            refused += 1
+    assert refused > 20
+
+
+def test_a_model_of_format_1_opens():
+    """The file was saved by release 0.1.0 from simulated windows, and must never be remade."""
+    model = bench.load_model(Path(__file__).with_name("format-1.m6a"))
+    assert (model.entrant.label, len(model.training)) == ("ram-npps (tune=False)", 80)
+    expected = model.entrant.build().fit(model.training.codes, model.training.labels)
+    scores = bench.predict(model, model.training.windows)["score"]
+    assert_allclose(scores, expected.predict_proba(model.training.codes)[:, 1], atol=1e-4)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

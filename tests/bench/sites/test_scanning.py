@@ -1,4 +1,6 @@
+import gzip
 import io
+import os
 import re
 from pathlib import Path
 
@@ -107,3 +109,29 @@ def test_a_name_stays_text(command, model_path):
     Path("t.fa").write_text('>=1+1\nGGACU\n>"=2"\nGGACU')
     out = command("scan", "t.fa", "--model", model_path)[1]
     assert pd.read_csv(io.StringIO(out), sep="\t")["transcript"].tolist() == ["'=1+1", '"=2"']
+
+
+def test_output_follows_links_fills_pipes_and_compresses(command, model_path):
+    Path("t.fa").write_text(">t\nGGACU\n>bad\nGGAXU")
+    scan = "scan", "t.fa", "--model", model_path, "--skip-invalid"
+    _, expected, err = command(*scan)
+    assert "dropped 1 records" in err
+
+    Path("link.tsv").symlink_to("real.tsv")
+    command(*scan, "--output", "link.tsv")
+    assert Path("link.tsv").is_symlink() and Path("real.tsv").read_text() == expected
+
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    command(*scan, "--output", "pipe")
+    assert os.read(reader, 1000).decode() == expected
+    os.close(reader)
+
+    command(*scan, "--output", "sites.bed.gz")
+    assert gzip.decompress(Path("sites.bed.gz").read_bytes()).startswith(b"t\t2\t3\tt:3:GGACU")
+
+
+@pytest.mark.parametrize("windows", [[], ["A" * 21, "A" * 23], ["E" * 21]])
+def test_bad_sequences_in_python_are_input_errors(model, windows):
+    with pytest.raises(bench.InputError):
+        bench.predict(model, windows)

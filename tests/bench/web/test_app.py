@@ -35,6 +35,8 @@ def test_an_upload_gives_what_pasting_gives(client, transcript):
         ({"text": "GGACU" * 300}, "The limit is"),
         ({"text": "GGACU", "files": {"file": ("t.fa", b">t\nGGACU")}}, "not both"),
         ({"text": "", "files": {"file": ("t.doc", b"\xff\xfe")}}, "t.doc is not UTF-8"),
+        ({"text": "", "files": {"file": ("t.fa", b">t\nGGAXU")}}, "t.fa: record 1"),
+        ({"text": "\n".join(["GGACU" * 15] * 3)}, "wrapped at 75"),
     ],
 )
 def test_bad_input_is_explained_and_the_text_kept(client, monkeypatch, fields, message):
