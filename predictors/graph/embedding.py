@@ -9,7 +9,6 @@ from predictors.base import Floats
 from predictors.graph.network import place, similarity_graph
 from predictors.graph.node2vec import node2vec
 from predictors.graph.spectral import GRAREP_ORDERS, grarep, socdim
-from predictors.threads import in_threads
 
 if TYPE_CHECKING:
     import networkx
@@ -52,12 +51,13 @@ class GraphEmbedding(BaseEstimator):
 
         most = len(sample) - 2  # the eigensolvers need fewer dimensions than nodes
         self.sizes_ = [min(size, most) for size in (self.socdim_dimensions, self.grarep_dimensions)]
-        stages = [
-            lambda: node2vec(graph, self.node2vec_dimensions, seed, self.p, self.q),
-            lambda: socdim(graph, self.sizes_[0], seed),
-            lambda: grarep(graph, self.sizes_[1], seed),
-        ]
-        self.embeddings_ = np.hstack(in_threads(lambda stage: stage(), stages))
+        self.embeddings_ = np.hstack(
+            [
+                node2vec(graph, self.node2vec_dimensions, seed, self.p, self.q),
+                socdim(graph, self.sizes_[0], seed),
+                grarep(graph, self.sizes_[1], seed),
+            ]
+        )
         return self
 
     def transform(self, vectors: Floats) -> Floats:

@@ -1,11 +1,13 @@
 """The two embeddings that are matrix factorisations: SocDim and GraRep."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from numba import njit
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh, svds
 
 from predictors.base import Floats
-from predictors.threads import blocks
+from predictors.graph.flnsa import Indices
+from predictors.threads import blocks, in_threads
 
 GRAREP_ORDERS = 5
 
@@ -25,21 +27,49 @@ def socdim(adjacency: csr_array, dimensions: int, seed: int) -> Floats:
 
 
 def grarep(adjacency: csr_array, dimensions: int, seed: int) -> Floats:
-    """U √S of max(0, log(n Pᵏ / column sums)) for k 1-5 (Cao et al. 2015): (n, 5 × dimensions)."""
+    """U √S of max(0, log(n Pᵏ / column sums)) for k 1-5 (Cao et al. 2015): (n, 5 × dimensions).
+
+    The graph is unweighted. P is A over the degrees, so Pᵏ⁺¹ is A Pᵏ over the degrees.
+    """
     n = adjacency.shape[0]
-    transition = csr_array(diags_array(1 / adjacency.sum(axis=1)) @ adjacency, dtype=np.float32)
-    # Columns of Pᵏ evolve independently, and a narrow block of them stays in the cache.
-    columns = blocks(n, 32)
-    by_column = transition.tocsc()
-    powers = [by_column[:, block].toarray(order="C") for block in columns]
-    association = np.empty((n, n), np.float32)
+    degrees = adjacency.sum(axis=1).astype(np.float32)[:, None]
+    work = adjacency.astype(np.float32).toarray()  # A Pᵏ⁻¹, and then the matrix to factorise
+    power = np.empty_like(work)
+
+    def multiply(columns: slice) -> None:
+        # A Pᵏ is symmetric, so only its lower half is computed.
+        below = slice(columns.start, None)
+        lower = _neighbour_sums(
+            adjacency.indptr[below], adjacency.indices, power[:, columns].copy()
+        )
+        work[below, columns], work[columns, below] = lower, lower.T
+
+    def associate(columns: slice) -> None:
+        block = power[:, columns] = work[:, columns] / degrees
+        work[:, columns] = np.log(np.maximum(block * (n / block.sum(axis=0)), 1))
+
     parts = []
     for order in range(GRAREP_ORDERS):
-        for index, block in enumerate(columns):
-            power = powers[index] = transition @ powers[index] if order else powers[index]
-            association[:, block] = np.log(np.maximum(power * (n / power.sum(axis=0)), 1))
-        parts.append(_factor(association, dimensions, seed))
+        if order:
+            in_threads(multiply, blocks(n, 256))
+        in_threads(associate, blocks(n, 256))
+        parts.append(_factor(work, dimensions, seed))
     return np.hstack(parts)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _neighbour_sums(starts: Indices, neighbours: Indices, rows: Floats) -> Floats:
+    """An unweighted CSR matrix times `rows`. Adding four at a time doubles SciPy's speed."""
+    sums = np.zeros((len(starts) - 1, rows.shape[1]), np.float32)
+    for node, total in enumerate(sums):
+        near = neighbours[starts[node] : starts[node + 1]]
+        spare = len(near) % 4
+        for single in near[:spare]:
+            total += rows[single]
+        for a, b, c, d in near[spare:].reshape(-1, 4):
+            for k in range(len(total)):
+                total[k] += rows[a, k] + rows[b, k] + rows[c, k] + rows[d, k]
+    return sums
 
 
 def _factor(matrix: Floats, dimensions: int, seed: int) -> Floats:
