@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import accumulate
 
 from joblib.externals.loky.process_executor import BrokenProcessPool
 from rich.progress import TaskID
@@ -19,6 +20,7 @@ from bench.evaluation.workers import Workers, start_workers
 JACKKNIFE_LIMIT = 3600  # estimated seconds that need no --force
 LONG_RUN = 60
 TRIVIAL_TASK = 0.02  # of the longest task: not worth keeping a core for
+WORKER_START = 1  # seconds that another process takes to load its libraries
 
 Work = tuple[Trial, int]
 
@@ -147,6 +149,8 @@ class Runner:
 
 def _share(queue: deque[Work], free: int) -> int:
     """The threads for the next task: the free cores, split among the tasks worth a core."""
+    if all(total < WORKER_START for total in accumulate(trial.task_cost for trial, _ in queue)):
+        return free
     costs = [queue[i][0].task_cost for i in range(min(free, len(queue)))]
     return free // sum(cost >= TRIVIAL_TASK * costs[0] for cost in costs)
 
