@@ -103,6 +103,7 @@ def _auc_against_time(figure: "matplotlib.figure.Figure", points: list[Timing]) 
         axes.semilogx(
             point["seconds"], point["auc"], marker, color=colour, markersize=9, label=label
         )
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.set(xlabel="Seconds to fit", ylabel="Test AUC", title="A101")
     figure.legend(loc="outside right center")
 
