@@ -17,7 +17,8 @@ class Entry:
     caveat: str = ""  # printed on every leaderboard that lists the predictor
 
     def seconds(self, windows: int, length: int) -> float:
-        return self.cost * (windows / 4000) ** self.growth * (length / 101) ** 0.5
+        # Shorter windows save little: they take more epochs or solver steps.
+        return self.cost * (windows / 4000) ** self.growth * max(length / 101, 1) ** 0.5
 
     @property
     def installed(self) -> bool:
@@ -26,31 +27,35 @@ class Entry:
 
 REGISTRY = {
     "m6age": Entry(
-        "predictors.m6age:M6AGE", "sequence features, graph embeddings, CatBoost (Wang 2021)", 20
+        "predictors.m6age:M6AGE",
+        "sequence features, graph embeddings, CatBoost (Wang 2021)",
+        32,
+        0.7,
     ),
-    "m6a-hpcs": Entry("predictors.m6a_hpcs:M6AHPCS", "SVM on selected properties (Zhang 2016)", 6),
+    "m6a-hpcs": Entry(
+        "predictors.m6a_hpcs:M6AHPCS", "SVM on selected properties (Zhang 2016)", 12, 1.4
+    ),
     "targetm6a": Entry(
-        "predictors.targetm6a:TargetM6A", "SVM on position propensities (Li 2016)", 3
+        "predictors.targetm6a:TargetM6A", "SVM on position propensities (Li 2016)", 3.5, 1.3
     ),
     "ram-npps": Entry(
-        "predictors.ram_npps:RAMNPPS", "SVM on pair position specificity (Xing 2017)", 2.5
+        "predictors.ram_npps:RAMNPPS", "SVM on pair position specificity (Xing 2017)", 2, 1.4
     ),
-    "m6apred-el": Entry(
-        "predictors.m6apred_el:M6APredEL", "vote of three SVMs (Wei 2018)", 3.5, 1.3
-    ),
+    "m6apred-el": Entry("predictors.m6apred_el:M6APredEL", "vote of three SVMs (Wei 2018)", 5, 1.5),
     "ram-esvm": Entry(
-        "predictors.ram_esvm:RAMESVM", "vote of PseDNC, motif and gkm SVMs (Chen 2017)", 7, 1.8
+        "predictors.ram_esvm:RAMESVM", "vote of PseDNC, motif and gkm SVMs (Chen 2017)", 6, 1.8
     ),
     "deepm6aseq": Entry(
         "predictors.deepm6aseq:DeepM6ASeq",
         "convolutions and an LSTM (Zhang and Hamada 2018)",
-        50,
+        150,
+        0.7,
         needs=("torch", "deep"),
     ),
     "mosaic": Entry(
         "predictors.mosaic:Mosaic",
         "this project's own predictor",
-        2.5,
+        4,
         caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
         "excepted (S21's training part overlaps S51).",
     ),
