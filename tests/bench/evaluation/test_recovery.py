@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 FOLDS = 4
+PATIENCE = 300  # seconds, so that a run that hangs fails its test and not the whole suite
 # It logs each finished fit. While the file `hold` exists, the third fit reports itself and waits.
 MODEL = """
 import os, pathlib, time
@@ -47,6 +48,8 @@ class Bench:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if cwd else subprocess.PIPE,
             start_new_session=True,
+            # A shell's background jobs ignore Ctrl-C, and their children inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.started.append(process)
         return process
@@ -65,7 +68,7 @@ class Bench:
     def finish(self, *more):
         (self.folder / "hold").unlink(missing_ok=True)
         run = self.start(*more)
-        _, err = run.communicate()
+        _, err = run.communicate(timeout=PATIENCE)
         assert run.returncode == 0, err
         return self.scores()
 
@@ -121,7 +124,7 @@ def test_an_interrupted_run_resumes(suite, undisturbed, blow):
         os.killpg(run.pid, signal.SIGINT)
     else:
         (run if blow == "kill the run" else worker).kill()
-    _, err = run.communicate()
+    _, err = run.communicate(timeout=PATIENCE)
     assert run.returncode != 0 and "Traceback" not in err
     assert ("crashed or was killed" in err) == (blow == "kill the worker")
     until(lambda: all(map(is_gone, family)))
@@ -134,7 +137,7 @@ def test_a_failed_write_loses_only_its_own_fit(suite, undisturbed):
     obstacle = suite.tasks()[0].with_name("2.json")
     obstacle.mkdir()
     (suite.folder / "hold").unlink()
-    _, err = run.communicate()
+    _, err = run.communicate(timeout=PATIENCE)
     assert run.returncode == 2 and "2.json" in err and "Traceback" not in err
     assert not list(suite.folder.glob("results/**/*.part"))
     obstacle.rmdir()
@@ -161,7 +164,7 @@ def test_damaged_files_are_made_again(suite, undisturbed):
 
 def test_two_runs_share_one_folder(suite, undisturbed):
     runs = [suite.start(), suite.start("--predictor", "svm-pseknc")]
-    assert [run.wait() for run in runs] == [0, 0]
+    assert [run.wait(PATIENCE) for run in runs] == [0, 0]
     assert undisturbed.items() < suite.scores().items()
     assert "svm-pseknc" in (suite.folder / "results/leaderboard.md").read_text()
 
@@ -184,7 +187,7 @@ def test_dask_gives_the_same_scores_and_survives_a_killed_worker(
     assert worker.pid in [process.pid for process in suite.started[1:3]]
     worker.kill()
     (suite.folder / "hold").unlink()
-    assert run.wait() == 0
+    assert run.wait(PATIENCE) == 0
     assert suite.scores() == undisturbed
 
     built_in = "--predictor", "ram-npps"
