@@ -99,8 +99,9 @@ class Scan:
     def account(self) -> list[str]:
         counts, centres = self.counts, " or ".join(sorted(self._centres))
         unfamiliar = counts["centres"] - counts["scored"] - counts["incomplete"]
+        noun = "transcript" if counts["transcripts"] == 1 else "transcripts"
         lines = [
-            f"Scanned {counts['transcripts']:,} transcripts, {counts['bases']:,} nt. Scored "
+            f"Scanned {counts['transcripts']:,} {noun}, {counts['bases']:,} nt. Scored "
             f"{counts['scored']:,} of {counts['centres']:,} positions with {centres}, and called "
             f"{counts['called']:,}. Windows padded at a transcript's end: {counts['padded']:,}.",
             f"Not scored: {unfamiliar:,} whose 5-mer the training data lacks in one class or both, "
