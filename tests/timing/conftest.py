@@ -33,7 +33,7 @@ def timed(benchmark, size):
         benchmark.group = group
         benchmark.extra_info.update(name=name, windows=windows, hardware=hardware(), **facts)
         if benchmark.disabled:
-            return work()
+            return benchmark(work)
         if size == "small":
             work()
         with peak_memory(benchmark.extra_info):
