@@ -216,6 +216,8 @@ def _protect_inputs(given: dict[str, Any]) -> None:
 
 def _format(form: str | None, output: Path | None, known: tuple[str, ...]) -> str:
     ending = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
+    if ending in ("xls", "xlsx"):
+        raise InputError("--output writes text. Name a .csv file, which spreadsheets open.")
     return choose(form or (ending if ending in known else "tsv"), known, "format")
 
 

@@ -63,7 +63,7 @@ class Annotation:
 
     def account(self) -> list[str]:
         return [
-            f"No genome coordinates for {len(names):,} scored transcripts {reason}: "
+            f"No genome coordinates for transcripts {reason} ({len(names):,}): "
             f"{', '.join(list(names)[:5])}{', ...' * (len(names) > 5)}"
             for reason, names in self.unplaced.items()
         ]

@@ -5,17 +5,34 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
+from bench.console import note
+from bench.errors import InputError
 from bench.files import to_csv
 
 FORMATS = ("tsv", "csv", "bed")
 
 
 def as_text(tables: Iterable[pd.DataFrame], form: str = "tsv") -> Iterator[str]:
-    for number, sites in enumerate(tables):
-        if form == "bed":
-            yield to_csv(_bed(sites), "\t", header=False)
-        else:
-            yield to_csv(sites, "," if form == "csv" else "\t", header=number == 0)
+    if form == "bed":
+        return _bed_text(tables)
+    separator = "," if form == "csv" else "\t"
+    return (to_csv(sites, separator, header=number == 0) for number, sites in enumerate(tables))
+
+
+def _bed_text(tables: Iterable[pd.DataFrame]) -> Iterator[str]:
+    given = written = 0
+    for sites in tables:
+        rows = _bed(sites)
+        given, written = given + len(sites), written + len(rows)
+        yield to_csv(rows, "\t", header=False)
+    if given and not written:
+        raise InputError(
+            "the GTF places no site, so the BED file would be empty. Give spliced transcripts, not "
+            "a genome, from the GTF's release; or use --format tsv, which keeps every site and "
+            "says why each transcript is not placed."
+        )
+    if written < given:
+        note(f"BED leaves out {given - written:,} of {given:,} sites, which the GTF cannot place.")
 
 
 def _bed(sites: pd.DataFrame) -> pd.DataFrame:

@@ -31,7 +31,8 @@ def test_every_bed_site_is_an_a_on_its_strand(command, model_path):
         io.StringIO(out), sep="\t", names=["chr", "start", "end", "name", "score", "strand"]
     )
     tsv = pd.read_csv(io.StringIO(command(*options)[1]), sep="\t")
-    assert "1 scored transcripts that the GTF lacks: other" in err
+    assert "transcripts that the GTF lacks (1): other" in err
+    assert f"BED leaves out 1 of {len(tsv)} sites" in err
     assert (
         bed["end"].tolist() == (bed["start"] + 1).tolist() == tsv["genome_position"][:-1].tolist()
     )
@@ -67,6 +68,17 @@ def test_names_are_matched_and_doubts_reported(
     sites = bench.scan(model_path, io.StringIO(f">{header}\n{SPLICED}"), gtf=tmp_path / "a.gtf")
     assert set(sites["genome_position"].isna()) == {problem is not None}
     assert (problem or "Scanned") in capsys.readouterr().err
+
+
+def test_a_bed_file_that_would_lose_every_site_is_refused(command, model_path):
+    Path("a.gtf").write_text(gtf("t"))
+    Path("genome.fa").write_text(f">chr1\n{GENOME}")
+    Path("a.bed").write_text("earlier")
+    status, _, err = command(
+        "scan", "genome.fa", "--model", model_path, "--gtf", "a.gtf", "--output", "a.bed"
+    )
+    assert status == 2 and "spliced transcripts" in err
+    assert Path("a.bed").read_text() == "earlier"
 
 
 def test_gff3_is_refused_with_advice(model_path, tmp_path):

@@ -127,6 +127,7 @@ def test_output_follows_links_fills_pipes_and_compresses(command, model_path):
     assert os.read(reader, 1000).decode() == expected
     os.close(reader)
 
+    assert command(*scan, "--output", "sites.xlsx")[0] == 2
     command(*scan, "--output", "sites.bed.gz")
     assert gzip.decompress(Path("sites.bed.gz").read_bytes()).startswith(b"t\t2\t3\tt:3:GGACU")
 
