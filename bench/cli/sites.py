@@ -94,13 +94,14 @@ def predict(
     from bench.sites.formats import as_text
     from predictors.threads import thread_budget
 
+    form = _format(None, output, ("tsv", "csv"))
     chosen = _model(context.params)
     note(chosen.describe(specificity))
     with thread_budget(jobs):
         table = prediction.predict(
             chosen, source, specificity=specificity, sheet=sheet, skip_invalid=skip_invalid
         )
-    _write(as_text([table], _format(None, output, ("tsv", "csv"))), output)
+    _write(as_text([table], form), output)
 
 
 @app.command()
