@@ -12,14 +12,14 @@ from bench.console import note
 from bench.data.load import load_datasets
 from bench.data.splits import split
 from bench.errors import InputError
-from bench.evaluation.comparison import Board, Row
-from bench.evaluation.entrants import default_predictors, entrants, outside_name
-from bench.evaluation.outside import read_scores
-from bench.evaluation.runner import PredictorError, evaluate
-from bench.evaluation.store import Store, board_id
-from bench.evaluation.trials import Course, Trial
+from bench.report.comparison import Board, Row
 from bench.report.leaderboard import flat_rows
 from bench.report.publishing import publish
+from bench.running.entrants import default_predictors, entrants, outside_name
+from bench.running.outside import read_scores
+from bench.running.runner import PredictorError, evaluate
+from bench.running.store import Store, board_id
+from bench.running.trials import Course, Trial
 from predictors.registry import CONTROLS
 
 

@@ -10,6 +10,8 @@ BASES = "ACGU"
 UNKNOWN = 4
 INVALID = 255
 AMBIGUOUS = "NRYSWKMBDHV-"
+# The 18 central 5-mers at which most m6A lies. The methylated A is the third base.
+DRACH = tuple(map("".join, product("AGU", "AG", "A", "C", "ACU")))
 
 Codes = NDArray[np.uint8]  # (windows, length): A 0, C 1, G 2, U 3, UNKNOWN 4
 Windows = Iterable[str] | Codes

@@ -61,8 +61,8 @@ def run(
     """Train and evaluate predictors, and print the leaderboard."""
     from bench.benchmark import benchmark
     from bench.data.load import load_datasets
-    from bench.evaluation.entrants import parse_settings
     from bench.report.terminal import print_board
+    from bench.running.entrants import parse_settings
 
     done = benchmark(
         load_datasets(
@@ -168,8 +168,8 @@ def export(
 ) -> None:
     """Write the folds, and feature tables, for tools in any language."""
     from bench.data.load import load_datasets
-    from bench.evaluation import exporting
     from bench.report.terminal import print_frame
+    from bench.running import exporting
 
     for loaded in load_datasets(
         dataset,

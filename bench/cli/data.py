@@ -23,8 +23,8 @@ BuiltIns = Annotated[
 def list_all(data_dir: options.DataDir = None, as_json: options.Json = False) -> None:
     """Show the built-in datasets and predictors."""
     from bench.data.catalogue import list_datasets
-    from bench.evaluation.entrants import list_predictors
     from bench.report.terminal import print_frame
+    from bench.running.entrants import list_predictors
 
     tables = {"datasets": list_datasets(data_dir), "predictors": list_predictors()}
     if as_json:
@@ -68,8 +68,8 @@ def audit(
     as_json: options.Json = False,
 ) -> None:
     """Find what is wrong with a dataset: shortcuts, overlap, duplicates, too few windows."""
+    from bench.audit import auditing
     from bench.data.load import load_datasets
-    from bench.evaluation import audit as auditing
     from bench.report.audit import audit_text
 
     loaded = load_datasets(

@@ -1,7 +1,11 @@
 """The options that several commands share, so that they mean the same in each."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -71,3 +75,39 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+@dataclass(frozen=True)
+class Files:
+    """The user's own windows, and how they and the built-in datasets are read."""
+
+    pos: Pos = None
+    neg: Neg = None
+    sheet: Sheet = None
+    skip_invalid: SkipInvalid = False
+    data_dir: DataDir = None
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Lets a command take a dataclass, whose fields the user sees as separate options."""
+    declared = signature(command).parameters
+    groups = {name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)}
+    options = [
+        option.replace(kind=Parameter.KEYWORD_ONLY)
+        for name, parameter in declared.items()
+        for option in (_fields(groups[name]).values() if name in groups else [parameter])
+    ]
+
+    @wraps(command)
+    def with_groups(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in _fields(group)})
+        command(**given)
+
+    with_groups.__annotations__ = {option.name: option.annotation for option in options}
+    with_groups.__signature__ = signature(command).replace(parameters=options)  # type: ignore[attr-defined]
+    return with_groups
+
+
+def _fields(group: Any) -> dict[str, Parameter]:
+    return dict(signature(group).parameters)

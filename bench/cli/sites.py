@@ -137,7 +137,7 @@ def scan(
     output: Output = None,
 ) -> None:
     """Find and score candidate sites in transcripts."""
-    from bench.data.readers import read_transcripts
+    from bench.reference.fasta import read_transcripts
     from bench.sites.formats import FORMATS, as_text
     from bench.sites.scanning import Scan
     from predictors.threads import thread_budget
@@ -192,7 +192,7 @@ def _model(given: dict[str, Any]) -> "Model":
 
 def _trained(given: dict[str, Any], **more: Any) -> "Model":
     from bench.data.load import load_dataset
-    from bench.evaluation.entrants import parse_settings
+    from bench.running.entrants import parse_settings
     from bench.sites import training
 
     reading = {name: given[name] for name in ("pos", "neg", "sheet", "skip_invalid", "data_dir")}

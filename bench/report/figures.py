@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bench.evaluation.comparison import Board, Row
 from bench.files import digest, replacing
+from bench.report.comparison import Board, Row
 from bench.report.leaderboard import TITLES, page_name, title
 from predictors.registry import CONTROLS, REGISTRY
 

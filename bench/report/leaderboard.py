@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from bench.data.cards import CORE
-from bench.evaluation.comparison import Board, Row
 from bench.files import slug
+from bench.report.comparison import Board, Row
 from bench.report.document import Block, Figure, Heading, Link, Notes, Paragraph, Table
 from bench.report.verdict import distinguishable, listing, verdict
 

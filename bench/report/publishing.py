@@ -9,11 +9,11 @@ import pandas as pd
 
 from bench.data.cards import CORE
 from bench.errors import InputError
-from bench.evaluation.comparison import Board, compare
-from bench.evaluation.store import Store
 from bench.files import digest, to_csv, write_text
 from bench.report import document, leaderboard
+from bench.report.comparison import Board, compare
 from bench.report.figures import board_drawings
+from bench.running.store import Store
 
 SUMMARY = "summary.json"
 FORMAT = 1  # of the summary. Raising it also has every board computed again.

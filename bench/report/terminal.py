@@ -7,8 +7,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from bench.evaluation.comparison import Board
 from bench.report import leaderboard
+from bench.report.comparison import Board
 from bench.report.verdict import verdict
 
 SHOWN = ("acc", "mcc", "sen", "spe", "f1", "auc", "auprc", "matched_auc")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bench.evaluation.comparison import Board, Row
+from bench.report.comparison import Board, Row
 from predictors.registry import CONTROLS
 
 CONTROL_NAMES = {

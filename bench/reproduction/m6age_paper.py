@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from bench.evaluation.metrics import curves
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph
 from bench.report.figures import BLUE, ORANGE, Drawing, plot_curves
 from bench.reproduction.quoted import Quote, quotes
 from bench.reproduction.runs import Measurements, Run
 from bench.reproduction.tables import figure, judge, table
+from bench.scoring.metrics import curves
 from predictors.registry import CONTROLS
 
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from bench.errors import choose
-from bench.evaluation.runner import PredictorError
 from bench.files import write_text
 from bench.report.document import Block, Heading, Notes, Paragraph, markdown
 from bench.reproduction import m6age_paper, ram_esvm_paper
 from bench.reproduction.quoted import REPRODUCED, controls_for, verdicts
 from bench.reproduction.runs import measure
 from bench.reproduction.tables import verdict_table
+from bench.running.runner import PredictorError
 
 PAPERS = {"m6age": m6age_paper, "ram-esvm": ram_esvm_paper}
 METHOD = (

@@ -11,11 +11,11 @@ import numpy as np
 
 from bench.data.load import load_dataset
 from bench.data.splits import split
-from bench.evaluation.comparison import Row, row
-from bench.evaluation.entrants import entrants
-from bench.evaluation.runner import evaluate
-from bench.evaluation.store import Result, Store
-from bench.evaluation.trials import Course, Trial
+from bench.report.comparison import Row, row
+from bench.running.entrants import entrants
+from bench.running.runner import evaluate
+from bench.running.store import Result, Store
+from bench.running.trials import Course, Trial
 from predictors.registry import REGISTRY
 
 FOLDED_FEATURES = ("triplets", "structure")

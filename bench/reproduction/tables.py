@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from bench.evaluation import metrics
-from bench.evaluation.statistics import Estimate, auc, gap
 from bench.report import leaderboard
 from bench.report.document import Table
 from bench.report.verdict import listing
 from bench.reproduction.quoted import NOT_REPRODUCED, ONLY_WHOLE_SET, quotes
 from bench.reproduction.runs import Measurements, Run
+from bench.scoring import metrics
+from bench.scoring.statistics import Estimate, auc, gap
 
 TITLES = leaderboard.TITLES | {"graph_share": "Graph's share of the top 20"}
 PROTOCOLS = {"holdout": "holdout", "cv": "10-fold", "jackknife": "jackknife"}

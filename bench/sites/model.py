@@ -8,8 +8,8 @@ import pandas as pd
 
 from bench.data.dataset import Dataset
 from bench.errors import InputError
-from bench.evaluation.entrants import Entrant
-from bench.evaluation.statistics import auc
+from bench.running.entrants import Entrant
+from bench.scoring.statistics import auc
 from predictors.sequences import Windows
 
 DEFAULT_SPECIFICITY = 0.9

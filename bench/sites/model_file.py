@@ -16,8 +16,8 @@ import pandas as pd
 
 from bench.data.dataset import Dataset
 from bench.errors import InputError
-from bench.evaluation.entrants import Entrant, entrant
 from bench.files import replacing
+from bench.running.entrants import Entrant, entrant
 from bench.sites.allowed_types import ALLOWED_TYPES
 from bench.sites.model import Calibration, Model
 from predictors.registry import REGISTRY

@@ -12,18 +12,17 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bench.console import note
-from bench.data.readers import read_transcripts
 from bench.errors import InputError
-from bench.sites.annotation import Annotation
+from bench.reference.annotation import Annotation
+from bench.reference.fasta import read_transcripts
 from bench.sites.model import DEFAULT_SPECIFICITY, LEAST_AUC, Model, as_share
 from bench.sites.training import load_model
-from predictors.sequences import BASES, CODE_OF_BYTE, UNKNOWN, Codes, encode, words
+from predictors.sequences import BASES, CODE_OF_BYTE, DRACH, UNKNOWN, Codes, encode, words
 from predictors.threads import blocks
 
 STRETCH = 400_000  # bases handled at a time
 WINDOW_BLOCK = 16_384
 COLUMNS = ["transcript", "position", "motif", "score", "specificity", "call", "padded"]
-DRACH = ["".join(letters) for letters in product("AGU", "AG", "A", "C", "ACU")]
 FIVE = range(5)
 UNKNOWN_MOTIF = 4**5
 MOTIFS = np.array(["".join(letters) for letters in product(BASES, repeat=5)], object)
@@ -82,7 +81,7 @@ class Scan:
         usual = BASES[np.bincount(model.training.codes[:, self._half], minlength=4)[:4].argmax()]
         self._centres = {usual, *(motif[2] for motif in model.calibration.motifs)}
         self._scanned = _motif_mask(MOTIFS.tolist() if all_motifs else model.calibration.motifs)
-        self._is_drach = _motif_mask(DRACH)
+        self._is_drach = _motif_mask(list(DRACH))
 
     def sites(self, transcripts: Iterable[tuple[str, str]]) -> Iterator[pd.DataFrame]:
         """Tables of `COLUMNS`, in the order of the input; at least one, which may be empty."""

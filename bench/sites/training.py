@@ -14,11 +14,11 @@ from bench.data.dataset import Dataset
 from bench.data.load import load_dataset
 from bench.data.splits import split
 from bench.errors import InputError, choose
-from bench.evaluation.entrants import Entrant, entrants
-from bench.evaluation.runner import evaluate
-from bench.evaluation.store import Store
-from bench.evaluation.trials import Course, Trial
 from bench.files import digest
+from bench.running.entrants import Entrant, entrants
+from bench.running.runner import evaluate
+from bench.running.store import Store
+from bench.running.trials import Course, Trial
 from bench.sites import model_file
 from bench.sites.model import Calibration, Model
 from predictors.registry import REGISTRY

@@ -12,11 +12,11 @@ from starlette.datastructures import UploadFile
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from bench.data.cards import CHECKOUT, DEMO, card_names, read_card
-from bench.data.readers.text import opened
 from bench.errors import InputError
 from bench.report.publishing import FILES
 from bench.sites.formats import as_text
 from bench.sites.training import SPECIES, load_model
+from bench.text import opened
 from bench.web.jobs import OWN_MODEL, STEPS, Jobs, Query
 from predictors.registry import REGISTRY
 

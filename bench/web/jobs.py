@@ -10,8 +10,8 @@ from threading import Event, Thread
 import pandas as pd
 
 from bench.data.load import load_dataset
-from bench.data.readers import read_transcripts
 from bench.errors import InputError
+from bench.reference.fasta import read_transcripts
 from bench.sites import training
 from bench.sites.model import Model
 from bench.sites.scanning import Scan

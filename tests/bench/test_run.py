@@ -21,9 +21,9 @@ from sklearn.preprocessing import FunctionTransformer
 import bench
 from bench.data.demo import simulate
 from bench.data.splits import split
-from bench.evaluation import provenance, runner
-from bench.evaluation.entrants import entrants, parse_settings
-from bench.evaluation.trials import Course, Trial
+from bench.running import provenance, runner
+from bench.running.entrants import entrants, parse_settings
+from bench.running.trials import Course, Trial
 from predictors import REGISTRY, create
 from predictors.features.propensity import BPB
 
@@ -135,7 +135,7 @@ def test_a_users_function_inside_a_pipeline_is_part_of_its_key(command, own_modu
 
 
 def test_a_users_class_has_one_key_in_every_process(command, own_module):
-    code = "import bench.evaluation.entrants as e; print(e.entrant('own:ByPlace').fingerprint)"
+    code = "import bench.running.entrants as e; print(e.entrant('own:ByPlace').fingerprint)"
     assert len({subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}) == 1
 
 
@@ -222,7 +222,7 @@ def test_the_imbalance_mode_that_was_applied_is_recorded(tmp_path, capsys):
 
 
 def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
-    from bench.evaluation.entrants import default_predictors
+    from bench.running.entrants import default_predictors
 
     monkeypatch.setitem(
         REGISTRY, "deepm6aseq", replace(REGISTRY["deepm6aseq"], needs=("absent", "deep"))

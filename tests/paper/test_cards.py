@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from bench.audit.auditing import audit
 from bench.data.cards import card_names, read_card
 from bench.data.load import load_dataset
 from bench.errors import InputError
-from bench.evaluation.audit import audit
 
 MOTIF_CLAIMS = {
     "Every negative is RRACU": ([0], "[AG][AG]ACU"),

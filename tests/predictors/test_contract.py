@@ -19,9 +19,9 @@ from sklearn.pipeline import make_pipeline
 
 from bench.data.demo import simulate
 from bench.data.splits import split
-from bench.evaluation.entrants import entrant
-from bench.evaluation.tasks import perform
-from bench.evaluation.trials import Course, Trial
+from bench.running.entrants import entrant
+from bench.running.tasks import perform
+from bench.running.trials import Course, Trial
 from predictors import REGISTRY, create
 from predictors.registry import CONTROLS
 from predictors.threads import thread_budget

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import bench
-from bench.evaluation.provenance import hardware
+from bench.running.provenance import hardware
 
 QUICK = 2  # seconds; slower work is run only once
 

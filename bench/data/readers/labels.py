@@ -6,8 +6,8 @@ import pandas as pd
 
 from bench.data.readers.label_words import label_values, spelling
 from bench.data.readers.records import Records
-from bench.data.readers.text import quoted
 from bench.errors import InputError
+from bench.text import quoted
 
 PARTS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 

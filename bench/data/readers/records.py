@@ -8,11 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from bench.data.readers import tables
-from bench.data.readers.fasta import content, fasta_records, is_fasta
 from bench.data.readers.label_words import label_values
-from bench.data.readers.letters import LONGEST, SHORTEST, foreign_letter, resembles_sequence
-from bench.data.readers.text import quoted, read_lines
 from bench.errors import InputError
+from bench.reference.fasta import content, fasta_records, is_fasta
+from bench.reference.letters import LONGEST, SHORTEST, foreign_letter, resembles_sequence
+from bench.text import quoted, read_lines
 
 MAX_WINDOWS = 1_000_000
 SEQUENCE_COLUMN = re.compile(r"(.+_)?(seq|sequence|window|fragment)s?(_(\d+_?)?(nt|bp))?|rna|dna")

@@ -12,8 +12,8 @@ from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
-from bench.data.readers.text import check_size, read_lines
 from bench.errors import InputError, choose
+from bench.text import check_size, read_lines
 
 SEPARATORS = "\t;,| "
 OPENING_ROWS = 200  # enough to tell the separator, or whether a sheet holds data

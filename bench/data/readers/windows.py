@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from bench.data.readers.labels import stated_labels, stated_parts
-from bench.data.readers.letters import LONGEST, SHORTEST, as_rna, foreign_letter
 from bench.data.readers.records import Records, read_records
 from bench.errors import InputError
+from bench.reference.letters import LONGEST, SHORTEST, as_rna, foreign_letter
 
 Reading = tuple[pd.DataFrame, tuple[str, ...]]  # windows, and notes on what was done to them
 

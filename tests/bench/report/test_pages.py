@@ -16,15 +16,15 @@ from sklearn.metrics import roc_auc_score
 import bench
 from bench.data.demo import simulate
 from bench.data.splits import split
-from bench.evaluation.comparison import compare
-from bench.evaluation.store import Result, Store
-from bench.evaluation.trials import Course
 from bench.files import slug
 from bench.report import document
+from bench.report.comparison import compare
 from bench.report.document import Notes, Paragraph, Table
 from bench.report.leaderboard import mean_rank_table
 from bench.report.publishing import outdated, publish
 from bench.report.verdict import verdict
+from bench.running.store import Result, Store
+from bench.running.trials import Course
 
 HOSTILE = "=a|b <script>x</script> 5%_$ ../../up"
 DATA = replace(simulate(800, 11, test=0.5), name="mine", simulated=False)

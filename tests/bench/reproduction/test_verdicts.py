@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.evaluation.store import Result
 from bench.reproduction.quoted import Quote, verdicts
 from bench.reproduction.runs import Measurements, Run
 from bench.reproduction.tables import judge
+from bench.running.store import Result
 
 RUN = Run("S51", "ram-npps")
 QUOTE = Quote(RUN, "RAM-NPPS", "acc", 0.8, 0.02, "a paper", "")

@@ -13,7 +13,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import bench
 from bench.data.demo import simulate
-from bench.evaluation.entrants import entrants
+from bench.running.entrants import entrants
 from bench.sites import model_file
 from bench.sites.model import Calibration, Model
 from bench.web.app import create_app

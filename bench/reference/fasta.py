@@ -8,9 +8,9 @@ from typing import TextIO
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from bench.console import note
-from bench.data.readers.letters import foreign_letter, resembles_sequence
-from bench.data.readers.text import opened, quoted
 from bench.errors import InputError
+from bench.reference.letters import foreign_letter, resembles_sequence
+from bench.text import opened, quoted
 
 OPENING_LINES = 20  # enough to tell the format
 WRAP_WIDTHS = (75, *range(50, 121, 2))  # other odd lengths are more likely windows

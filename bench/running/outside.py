@@ -9,9 +9,9 @@ import pandas as pd
 from bench.console import note
 from bench.data.readers import read_table
 from bench.errors import InputError
-from bench.evaluation.store import Result
-from bench.evaluation.trials import Course
 from bench.files import inert
+from bench.running.store import Result
+from bench.running.trials import Course
 
 CALLS = {"1": 1, "1.0": 1, "true": 1, "0": 0, "0.0": 0, "-1": 0, "-1.0": 0, "false": 0}
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from bench.audit.checks import CHECKS
 from bench.data.dataset import Dataset
 from bench.data.load import Source, Sources, load_datasets
 from bench.data.splits import DEFAULT_FOLDS, split
 from bench.errors import InputError
-from bench.evaluation.audit_checks import CHECKS
 from bench.files import slug
 
 
@@ -58,7 +58,7 @@ def audit(
         for name, check in CHECKS.items():
             rows.append({**about, "check": name, **asdict(check(dataset, division))})
         if out is not None:
-            from bench.report.logo import draw_logo
+            from bench.audit.logo import draw_logo
 
             draw_logo(dataset, logo_path(dataset, Path(out)))
     return pd.DataFrame(rows)

@@ -6,9 +6,9 @@ import pytest
 import bench
 from bench.data.demo import simulate
 from bench.data.splits import split
-from bench.evaluation.comparison import row
-from bench.evaluation.outside import read_scores
-from bench.evaluation.trials import Course
+from bench.report.comparison import row
+from bench.running.outside import read_scores
+from bench.running.trials import Course
 
 DATA = simulate(40, 11)
 COURSE = Course(DATA, split(DATA, "cv", 2))

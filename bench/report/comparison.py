@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from bench.evaluation import metrics
-from bench.evaluation.statistics import Estimate, auc, gap
-from bench.evaluation.store import Result
+from bench.running.store import Result
+from bench.scoring import metrics
+from bench.scoring.statistics import Estimate, auc, gap
 from predictors.registry import CONTROLS, REGISTRY
 
 Board = dict[str, Any]

@@ -14,8 +14,8 @@ import pandas as pd
 from bench.console import note
 from bench.data.dataset import Dataset
 from bench.errors import InputError, choose
-from bench.evaluation import plugins, provenance
 from bench.files import digest
+from bench.running import plugins, provenance
 from predictors.device import require
 from predictors.registry import REGISTRY
 

@@ -14,7 +14,7 @@ import predictors
 from bench.data.dataset import Dataset
 from bench.data.similarity import similar_groups
 from bench.data.splits import Split
-from bench.evaluation.statistics import auc
+from bench.scoring.statistics import auc
 from predictors.sequences import BASES, tally
 
 MAX_RATIO = 1.5

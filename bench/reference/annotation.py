@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.data.readers.text import opened, quoted
 from bench.errors import InputError
+from bench.text import opened, quoted
 
 TRANSCRIPT_ID = re.compile(r'(?:^|[;\s])"?transcript_id\s+"*([^";]+)')
 SUFFIX = re.compile(r"\.\d+$")

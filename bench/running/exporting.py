@@ -12,8 +12,8 @@ from bench.data.dataset import Dataset
 from bench.data.load import load_dataset
 from bench.data.splits import split
 from bench.errors import InputError, choose
-from bench.evaluation.trials import Course
 from bench.files import replacing, slug, to_csv
+from bench.running.trials import Course
 from predictors.features.base import Encoder
 from predictors.features.catalogue import ENCODERS
 from predictors.features.joined import M6AGE_ENCODERS

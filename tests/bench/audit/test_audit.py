@@ -10,12 +10,12 @@ from sklearn.metrics import roc_auc_score
 from typer.testing import CliRunner
 
 import predictors
+from bench.audit.auditing import audit
+from bench.audit.logo import frequencies, information
 from bench.cli import app
 from bench.data.demo import simulate
 from bench.errors import InputError
-from bench.evaluation.audit import audit
-from bench.evaluation.statistics import auc, gap
-from bench.report.logo import frequencies, information
+from bench.scoring.statistics import auc, gap
 from predictors.sequences import encode
 
 

@@ -14,7 +14,7 @@ from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from bench.console import note
 from bench.errors import InputError
-from bench.evaluation.tasks import Outcome, Task, perform
+from bench.running.tasks import Outcome, Task, perform
 
 
 class Workers(Protocol):

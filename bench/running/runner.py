@@ -12,10 +12,10 @@ from rich.progress import TaskID
 
 from bench.console import note, progress_bars
 from bench.errors import InputError
-from bench.evaluation.store import Result, Store
-from bench.evaluation.tasks import Outcome
-from bench.evaluation.trials import Trial
-from bench.evaluation.workers import Workers, start_workers
+from bench.running.store import Result, Store
+from bench.running.tasks import Outcome
+from bench.running.trials import Trial
+from bench.running.workers import Workers, start_workers
 
 JACKKNIFE_LIMIT = 3600  # estimated seconds that need no --force
 LONG_RUN = 60

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from bench.data.dataset import Dataset
 from bench.data.splits import Split
-from bench.evaluation.entrants import Entrant
-from bench.evaluation.store import Result
-from bench.evaluation.tasks import Outcome, Task, joined
 from bench.files import digest
+from bench.running.entrants import Entrant
+from bench.running.store import Result
+from bench.running.tasks import Outcome, Task, joined
 from predictors.registry import REGISTRY
 
 TASK_VERSION = 1  # raise it when `perform` starts to give other outcomes for the same task

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from bench.evaluation import provenance
-from bench.evaluation.entrants import Entrant
+from bench.running import provenance
+from bench.running.entrants import Entrant
 from predictors.sequences import Codes, decode
 from predictors.threads import thread_budget
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.evaluation.statistics import Estimate, Floats, Interval, auc, members, wilson
+from bench.scoring.statistics import Estimate, Floats, Interval, auc, members, wilson
 
 NEGATIVES_PER_SITE = 10
 Integers = NDArray[np.integer]

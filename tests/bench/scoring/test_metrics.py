@@ -9,8 +9,8 @@ from pytest import approx
 from scipy import stats
 from sklearn import metrics as sk
 
-from bench.evaluation.metrics import curves, mcc, measure
-from bench.evaluation.statistics import auc, gap, wilson
+from bench.scoring.metrics import curves, mcc, measure
+from bench.scoring.statistics import auc, gap, wilson
 
 seeds = st.integers(0, 9999)
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from bench.errors import InputError
-from bench.evaluation.provenance import imports
+from bench.running.provenance import imports
 
 CLASS_TAG = re.compile(rb"\x8c\x20[0-9a-f]{32}")  # cloudpickle gives each class a random one
 

@@ -1,1 +1,0 @@
-"""Protocols, the runner, the result store, metrics, statistics and the audit."""

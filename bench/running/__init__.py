@@ -1,0 +1,1 @@
+"""Fitting and scoring: entrants, tasks, workers and the store."""
