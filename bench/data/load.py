@@ -10,7 +10,7 @@ from bench.data.cards import CORE, DEMO, card_names, read_card
 from bench.data.dataset import Dataset
 from bench.data.demo import simulate
 from bench.data.fetch import fetch
-from bench.data.readers.windows import distinct, read_labelled
+from bench.data.readers.windows import Reading, distinct, read_labelled
 from bench.errors import InputError, choose
 
 Source = str | Path | Dataset
@@ -69,7 +69,7 @@ def load_datasets(
     """
 
     def read(path: Path, label: int | None = None) -> Dataset:
-        windows, notes = read_labelled(path, label=label, sheet=sheet, skip_invalid=skip_invalid)
+        windows, notes = read_labelled(path, Reading(sheet, skip_invalid), label)
         return Dataset(Path(path.name.removesuffix(".gz")).stem, windows, notes=notes)
 
     def load(source: Source) -> Dataset:

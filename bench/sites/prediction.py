@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bench.console import note
-from bench.data.readers import read_windows
+from bench.data.readers import Reading, read_windows
 from bench.errors import InputError
 from bench.sites.model import DEFAULT_SPECIFICITY, Model
 from bench.sites.training import load_model
@@ -24,7 +24,7 @@ def predict(
 ) -> pd.DataFrame:
     """`id, score, call, specificity` for a file, sequences, or a table with `sequence`."""
     if isinstance(windows, str | Path):
-        table, notes = read_windows(windows, sheet=sheet, skip_invalid=skip_invalid)
+        table, notes = read_windows(windows, Reading(sheet, skip_invalid))
         for text in notes:
             note(text)
     else:

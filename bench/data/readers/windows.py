@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -12,27 +13,29 @@ from bench.data.readers.records import Records, read_records
 from bench.errors import InputError
 from bench.reference.letters import LONGEST, SHORTEST, as_rna, foreign_letter
 
-Reading = tuple[pd.DataFrame, tuple[str, ...]]  # windows, and notes on what was done to them
+Windows = tuple[pd.DataFrame, tuple[str, ...]]  # the table, and notes on what was done to it
 
 
-def read_windows(
-    path: str | Path, *, sheet: str | None = None, skip_invalid: bool = False
-) -> Reading:
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file: which sheet of a workbook, and whether to drop invalid windows."""
+
+    sheet: str | None = None
+    skip_invalid: bool = False
+
+
+def read_windows(path: str | Path, reading: Reading = Reading()) -> Windows:
     """The columns `id` (unique) and `sequence` (over ACGU and N). Labels are not looked at."""
-    windows, notes = _valid_windows(read_records(Path(path), sheet), skip_invalid)
+    windows, notes = _valid_windows(read_records(Path(path), reading.sheet), reading.skip_invalid)
     return windows.reset_index(drop=True), notes
 
 
 def read_labelled(
-    path: str | Path,
-    *,
-    label: int | None = None,
-    sheet: str | None = None,
-    skip_invalid: bool = False,
-) -> Reading:
+    path: str | Path, reading: Reading = Reading(), label: int | None = None
+) -> Windows:
     """As `read_windows`, with the stated `label` and `part`. `label` labels the whole file."""
-    records = read_records(Path(path), sheet)
-    windows, notes = _valid_windows(records, skip_invalid)
+    records = read_records(Path(path), reading.sheet)
+    windows, notes = _valid_windows(records, reading.skip_invalid)
     records = records.only(windows.index)
     if label is None:
         windows["label"], remarks = stated_labels(records)
@@ -41,6 +44,13 @@ def read_labelled(
         windows = windows.assign(label=label, part="train")
         remarks = _contradiction(records, label)
     return windows.reset_index(drop=True), notes + remarks
+
+
+def read_pair(
+    pos: str | Path, neg: str | Path, reading: Reading = Reading()
+) -> tuple[Windows, Windows]:
+    """A file of positives and a file of negatives."""
+    return read_labelled(pos, reading, 1), read_labelled(neg, reading, 0)
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -58,7 +68,7 @@ def distinct(names: Iterable[str]) -> list[str]:
     return names
 
 
-def _valid_windows(records: Records, skip_invalid: bool) -> Reading:
+def _valid_windows(records: Records, skip_invalid: bool) -> Windows:
     path, sequences = records.path, records.sequences
     lengths = Counter(len(sequence) for sequence in sequences if sequence)
     if not lengths:

@@ -7,16 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from bench.data.readers import (
-    read_labelled,
-    read_table,
-    read_transcripts,
-    read_windows,
-    records,
-    text,
-)
+from bench import text
+from bench.data.readers import Reading, read_labelled, read_table, read_windows, records
 from bench.data.readers.windows import distinct
 from bench.errors import InputError
+from bench.reference.fasta import read_transcripts
 
 A, B, C = "ACGUGACUCAG", "UUGAAACAUGC", "GGCAGACCUAA"
 FASTA = f">a|1\n{A}\n>b|0\n{B}\n>c|1\n{C}\n"
@@ -52,7 +47,7 @@ def other_zip():
 
 
 def parsed(path, **options):
-    return read_labelled(path, **options)[0][["sequence", "label"]].to_numpy().tolist()
+    return read_labelled(path, Reading(**options))[0][["sequence", "label"]].to_numpy().tolist()
 
 
 ORDINARY = {
@@ -165,7 +160,7 @@ def test_a_stated_split_is_used_only_if_it_has_both_parts(file):
 
 
 def test_invalid_windows_are_dropped_and_counted_on_request(file):
-    windows, notes = read_windows(file(f"{A}\n{B}A\n{C[:-1]}!\n{C}\n"), skip_invalid=True)
+    windows, notes = read_windows(file(f"{A}\n{B}A\n{C[:-1]}!\n{C}\n"), Reading(skip_invalid=True))
     assert windows.to_numpy().tolist() == [["window1", A], ["window4", C]]
     assert "dropped 2 of 4" in notes[0]
 
