@@ -6,10 +6,10 @@ cache. `columns` is the transposed code matrix, (length, windows), and `offsets`
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from predictors.base import Floats
+from predictors.compiling import compiled
 from predictors.sequences import UNKNOWN, Codes
 
 Offsets = NDArray[np.integer]
@@ -24,7 +24,7 @@ def word_places(length: int, offsets: Offsets) -> Floats:
     return np.arange(length - offsets[-1]) + offsets[-1] / 2 - length // 2
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def look_up(columns: Codes, offsets: Offsets, table: Floats) -> Floats:
     """Each window's sum of table[position, word]. The last column is for unknown words."""
     sums = np.zeros(columns.shape[1])
@@ -35,7 +35,7 @@ def look_up(columns: Codes, offsets: Offsets, table: Floats) -> Floats:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def tabulate(columns: Codes, offsets: Offsets, values: Floats) -> Floats:
     """The transpose of `look_up`: the windows' `values`, summed by position and word."""
     table = np.zeros((len(columns) - offsets[-1], 4 ** len(offsets) + 1))
@@ -46,7 +46,7 @@ def tabulate(columns: Codes, offsets: Offsets, values: Floats) -> Floats:
     return table
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def shares(columns: Codes, offsets: Offsets, weights: Floats) -> Floats:
     """Each word's share of the known words, by weights[position, window]: (words, windows).
 
@@ -67,7 +67,7 @@ def shares(columns: Codes, offsets: Offsets, weights: Floats) -> Floats:
     return counts[:size]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _words_at(columns: Codes, position: int, offsets: Offsets) -> NDArray[np.uint16]:
     # Without branches, so that the compiler can take many windows in one instruction.
     unknown_word = np.uint16(4 ** len(offsets))

@@ -5,10 +5,10 @@ vector as one more coordinate. An update then costs O(n c d) instead of O(n³).
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from predictors.base import Floats
+from predictors.compiling import compiled
 from predictors.threads import blocks, in_threads
 
 MU = 3.0
@@ -63,7 +63,7 @@ def _with_mu(vectors: Floats) -> Floats:
     return padded
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _update(queries: Floats, points: Floats, neighbours: Indices, weights: Floats) -> None:
     count, width = neighbours.shape[1], points.shape[1]
     near = np.empty((count, width), np.float32)

@@ -1,11 +1,11 @@
 """The two embeddings that are matrix factorisations: SocDim and GraRep."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh, svds
 
 from predictors.base import Floats
+from predictors.compiling import compiled
 from predictors.graph.flnsa import Indices
 from predictors.threads import blocks, in_threads
 
@@ -57,7 +57,7 @@ def grarep(adjacency: csr_array, dimensions: int, seed: int) -> Floats:
     return np.hstack(parts)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _neighbour_sums(starts: Indices, neighbours: Indices, rows: Floats) -> Floats:
     """An unweighted CSR matrix times `rows`. Adding four at a time doubles SciPy's speed."""
     sums = np.zeros((len(starts) - 1, rows.shape[1]), np.float32)

@@ -5,10 +5,10 @@ the 16 such variants visits 3% of all pairs of 10-mers, and misses none that cou
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from predictors.base import Floats
+from predictors.compiling import compiled
 from predictors.sequences import UNKNOWN, Codes, words
 
 Integers = NDArray[np.integer]
@@ -56,7 +56,7 @@ def _index(
     return starts, others[order], owners[order].astype(np.uint32)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_near_pairs(
     sums: Floats,
     keys: Integers,
@@ -79,7 +79,7 @@ def _add_near_pairs(
                     row[owners[entry]] += weights[other ^ their_others[entry]]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _norms(ten_mers: Integers, forward: int) -> Floats:
     """The root of each window's kernel with itself; its first `forward` words are one strand."""
     norms = np.empty(len(ten_mers))

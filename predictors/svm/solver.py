@@ -8,9 +8,9 @@ from copy import copy
 from typing import Self
 
 import numpy as np
-from numba import njit
 
 from predictors.base import Floats, Labels
+from predictors.compiling import compiled
 
 TOLERANCE = 1e-3  # libsvm's
 MAX_STEPS = 10_000_000
@@ -83,14 +83,14 @@ class Dual:
         return sign - self.residuals[window] + self.intercept
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _keyed(value: float | np.floating, index: int) -> int:
     """An integer that sorts as `value` and ends in `index`. Unlike argmax, its max vectorises."""
     bits = np.float64(value).view(np.int64)
     return ((bits ^ ((bits >> 63) & ~NOBODY)) & ~INDEX_BITS) | index  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _optimise(
     kernel: Floats,
     diagonal: Floats,
@@ -135,7 +135,7 @@ def _optimise(
     return np.nan
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _mark(
     t: int, lower: Floats, upper: Floats, coefficients: Floats, can_rise: Labels, can_fall: Labels
 ) -> None:
@@ -144,7 +144,7 @@ def _mark(
     can_fall[t] = coefficients[t] > lower[t] + margin
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _intercept(residuals: Floats, can_rise: Labels, can_fall: Labels) -> float:
     """The mean residual of the free support vectors, else the middle of the optimal range."""
     total, free, least, most = 0.0, 0, -np.inf, np.inf
