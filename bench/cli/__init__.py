@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bench.cli import benchmark, data, sites
+from bench.cli import benchmark, data, sites, web
 from bench.console import note
 from bench.errors import InputError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
-for commands in (benchmark.app, data.app, sites.app):
+for commands in (benchmark.app, data.app, sites.app, web.app):
     app.add_typer(commands)
 
 

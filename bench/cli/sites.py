@@ -1,8 +1,6 @@
-"""`train`, `predict`, `scan` and `serve`."""
+"""`train`, `predict` and `scan`."""
 
-import gzip
 import sys
-from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,8 +9,9 @@ import typer
 from typer import Argument, Option
 
 from bench.cli import options
-from bench.console import console, note
-from bench.errors import InputError, choose
+from bench.cli.output import Output, output_format, write
+from bench.console import note
+from bench.errors import InputError
 
 if TYPE_CHECKING:
     from bench.sites.model import Model
@@ -40,9 +39,6 @@ Predictor = Annotated[
     Option(help="A built-in predictor.", show_default="mosaic", rich_help_panel=options.MODELS),
 ]
 ModelFile = Annotated[Path | None, Option("--model", help="A file saved by train.")]
-Output = Annotated[
-    Path | None, Option(dir_okay=False, help="The file to write.", show_default="standard output")
-]
 Specificity = Annotated[float, Option(help="Call the sites that reach this held-out specificity.")]
 
 
@@ -94,14 +90,14 @@ def predict(
     from bench.sites.formats import as_text
     from predictors.threads import thread_budget
 
-    form = _format(None, output, ("tsv", "csv"))
+    form = output_format(output)
     chosen = _model(context.params)
     note(chosen.describe(specificity))
     with thread_budget(jobs):
         table = prediction.predict(
             chosen, source, specificity=specificity, sheet=sheet, skip_invalid=skip_invalid
         )
-    _write(as_text([table], form), output)
+    write(as_text([table], form), output)
 
 
 @app.command()
@@ -142,36 +138,16 @@ def scan(
     from bench.sites.scanning import Scan
     from predictors.threads import thread_budget
 
-    form = _format(form, output, FORMATS)
+    form = output_format(output, FORMATS, form)
     transcripts = read_transcripts(sys.stdin if str(source) == "-" else source, skip_invalid)
     first = next(transcripts)  # a wrong file should fail before any training
     scanner = Scan(_model(context.params), specificity, gtf, all_motifs, force)
     note(scanner.model.describe(specificity))
     tables = scanner.sites(chain([first], transcripts))
     with thread_budget(jobs):
-        _write(as_text((t[t["call"] == 1] if calls_only else t for t in tables), form), output)
+        write(as_text((t[t["call"] == 1] if calls_only else t for t in tables), form), output)
     for line in scanner.account():
         note(line)
-
-
-@app.command()
-def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535)] = 8000,
-    model: ModelFile = None,
-    data_dir: options.DataDir = None,
-    out: options.Out = Path("results"),
-    jobs: options.Jobs = None,
-) -> None:
-    """Serve the scanning page and the leaderboards."""
-    try:
-        import uvicorn
-
-        from bench.web.app import create_app
-    except ImportError:
-        raise InputError('serve needs the web extra: pip install ".[web]"') from None
-    site = create_app(host=host, model=model, data_dir=data_dir, out=out, jobs=jobs)
-    uvicorn.run(site, host=host, port=port, access_log=False)
 
 
 def _model(given: dict[str, Any]) -> "Model":
@@ -213,25 +189,3 @@ def _protect_inputs(given: dict[str, Any]) -> None:
         Path(p).resolve() for p in inputs if p
     }:
         raise InputError(f"--output would overwrite the input {given['output']}")
-
-
-def _format(form: str | None, output: Path | None, known: tuple[str, ...]) -> str:
-    ending = Path(output.name.lower().removesuffix(".gz")).suffix[1:] if output else ""
-    if ending in ("xls", "xlsx"):
-        raise InputError("--output writes text. Name a .csv file, which spreadsheets open.")
-    return choose(form or (ending if ending in known else "tsv"), known, "format")
-
-
-def _write(parts: Iterable[str], output: Path | None) -> None:
-    from bench.files import replacing
-
-    if output is None:
-        sys.stdout.writelines(parts)
-        return
-    opener: Any = gzip.open if output.suffix.lower() == ".gz" else open
-    with (
-        console.status("Scoring"),
-        replacing(output) as scratch,
-        opener(scratch, "wt", encoding="utf-8", newline="") as file,
-    ):
-        file.writelines(parts)
