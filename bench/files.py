@@ -2,15 +2,43 @@
 
 import hashlib
 import json
+import os
 import re
-from collections.abc import Iterator
+import stat
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from bench.errors import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def protect(outputs: Iterable[str | Path | None], inputs: Iterable[object]) -> None:
+    """Refuse to write over a file that is read, under whatever name or link.
+
+    Inputs are paths, open files or "-" for standard input. Anything else is passed over.
+    """
+    read = {_file_identity(one) for one in inputs} - {None}
+    for output in outputs:
+        if _file_identity(output) in read:
+            raise InputError(f"writing {output} would overwrite an input. Choose another place.")
+
+
+def _file_identity(file: Any) -> tuple[int, int] | None:
+    """None for what is not a plain file: a terminal or a pipe can be both read and written."""
+    if isinstance(file, str | Path) and str(file) == "-":
+        file = sys.stdin
+    try:
+        is_path = isinstance(file, str | Path)
+        status = Path(file).expanduser().stat() if is_path else os.fstat(file.fileno())
+    except (AttributeError, OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 @contextmanager

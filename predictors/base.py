@@ -94,11 +94,12 @@ class Predictor(ClassifierMixin, SequenceEstimator):
         return {}
 
     def _training_set(self, X: Windows, y: ArrayLike) -> tuple[Codes, Labels]:
-        if (
-            self.imbalance_modes
-            and (mode := self.get_params()["imbalance"]) not in self.imbalance_modes
-        ):
+        settings = self.get_params(deep=False)
+        if self.imbalance_modes and (mode := settings["imbalance"]) not in self.imbalance_modes:
             raise ValueError(f"imbalance is one of {', '.join(self.imbalance_modes)}, not {mode!r}")
+        seed = settings.get("random_state", 0)
+        if not isinstance(seed, int | np.integer) or seed < 0:
+            raise ValueError(f"random_state is a whole number from 0, not {seed!r}")
         codes = encode(X)
         self.classes_, labels = binary_labels(y, len(codes))
         self.length_ = codes.shape[1]

@@ -82,6 +82,8 @@ class Training:
     """Adam at 0.01, halved every 10 epochs, on the summed cross-entropy."""
 
     def __init__(self, generator: np.random.Generator, device: str) -> None:
+        if device == "cuda" and not torch.cuda.is_available():
+            raise ValueError(f"torch {torch.__version__} cannot use this GPU: install a CUDA build")
         self.generator = generator
         self.network = Network(generator).to(device)
         self.optimiser = torch.optim.Adam(self.network.parameters(), lr=0.01)

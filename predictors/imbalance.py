@@ -5,7 +5,8 @@ import numpy as np
 from predictors.base import Floats, Labels
 
 WEIGHTING_MODES = ("weights", "none")
-ALL_MODES = (*WEIGHTING_MODES, "undersample", "smote")
+RESAMPLING_MODES = ("undersample", "smote")
+ALL_MODES = (*WEIGHTING_MODES, *RESAMPLING_MODES)
 TOLERATED_RATIO = 1.5
 
 
@@ -33,5 +34,7 @@ def resample(mode: str, features: Floats, labels: Labels, seed: int) -> tuple[Fl
             from imblearn.over_sampling import SMOTE
 
             neighbours = min(5, int(np.bincount(labels).min()) - 1)
+            if not neighbours:
+                raise ValueError("SMOTE needs two training windows of the smaller class")
             return SMOTE(random_state=seed, k_neighbors=neighbours).fit_resample(features, labels)
     return features, labels

@@ -1,4 +1,4 @@
-"""Every built-in predictor by name. Listing them imports none."""
+"""Every built-in predictor by name, with all that the harness must know. Listing imports none."""
 
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -12,8 +12,15 @@ class Entry:
     summary: str
     cost: float  # rough core-seconds to fit 4,000 windows of 101 nt; orders and estimates work
     growth: float = 1  # the cost grows as this power of the number of windows
-    default: bool = True
+    citation: str = ""  # empty for this project's own
+    libraries: tuple[str, ...] = ()  # that its scores depend on, beside NumPy, SciPy, scikit-learn
+    saved_types: tuple[str, ...] = ()  # what its model files may hold, beside its own class
     needs: tuple[str, str] | None = None  # an optional library, and the extra that installs it
+    default: bool = True
+    uses_context: bool = False
+    needs_context: bool = False  # it runs only on datasets that have context
+    uses_gpu: bool = False  # under device="cuda"
+    control: str = ""  # for a control, what a verdict calls it
     caveat: str = ""  # printed on every leaderboard that lists the predictor
 
     def seconds(self, windows: int, length: int) -> float:
@@ -25,57 +32,118 @@ class Entry:
         return self.needs is None or find_spec(self.needs[0]) is not None
 
 
+SVM_LIBRARIES = ("numba", "imbalanced-learn")
+BOOSTERS = ("catboost", "lightgbm", "xgboost")
+RAM_ESVM_PAPER = "Chen, Xing and Zou 2017, Scientific Reports 7:40242"
+
 REGISTRY = {
     "m6age": Entry(
         "predictors.m6age:M6AGE",
         "sequence features, graph embeddings, CatBoost (Wang 2021)",
-        32,
-        0.7,
+        cost=32,
+        growth=0.7,
+        citation="Wang et al. 2021, Frontiers in Genetics 12:670852",
+        libraries=(*BOOSTERS, "gensim", "imbalanced-learn", "networkx", "numba"),
+        uses_gpu=True,
     ),
     "m6a-hpcs": Entry(
-        "predictors.m6a_hpcs:M6AHPCS", "SVM on selected properties (Zhang 2016)", 12, 1.4
+        "predictors.m6a_hpcs:M6AHPCS",
+        "SVM on selected properties (Zhang 2016)",
+        cost=12,
+        growth=1.4,
+        citation="Zhang et al. 2016, Analytical Biochemistry 511:52",
+        libraries=SVM_LIBRARIES,
     ),
     "targetm6a": Entry(
-        "predictors.targetm6a:TargetM6A", "SVM on position propensities (Li 2016)", 3.5, 1.3
+        "predictors.targetm6a:TargetM6A",
+        "SVM on position propensities (Li 2016)",
+        cost=3.5,
+        growth=1.3,
+        citation="Li et al. 2016, IEEE Transactions on NanoBioscience 15:674",
+        libraries=SVM_LIBRARIES,
     ),
     "ram-npps": Entry(
-        "predictors.ram_npps:RAMNPPS", "SVM on pair position specificity (Xing 2017)", 2, 1.4
+        "predictors.ram_npps:RAMNPPS",
+        "SVM on pair position specificity (Xing 2017)",
+        cost=2,
+        growth=1.4,
+        citation="Xing, Su, Guo and Wei 2017, Scientific Reports 7:46757",
+        libraries=SVM_LIBRARIES,
     ),
-    "m6apred-el": Entry("predictors.m6apred_el:M6APredEL", "vote of three SVMs (Wei 2018)", 5, 1.5),
+    "m6apred-el": Entry(
+        "predictors.m6apred_el:M6APredEL",
+        "vote of three SVMs (Wei 2018)",
+        cost=5,
+        growth=1.5,
+        citation="Wei, Chen and Su 2018, Molecular Therapy Nucleic Acids 12:635",
+        libraries=SVM_LIBRARIES,
+    ),
     "ram-esvm": Entry(
-        "predictors.ram_esvm:RAMESVM", "vote of PseDNC, motif and gkm SVMs (Chen 2017)", 6, 1.8
+        "predictors.ram_esvm:RAMESVM",
+        "vote of PseDNC, motif and gkm SVMs (Chen 2017)",
+        cost=6,
+        growth=1.8,
+        citation=RAM_ESVM_PAPER,
+        libraries=SVM_LIBRARIES,
     ),
     "deepm6aseq": Entry(
         "predictors.deepm6aseq:DeepM6ASeq",
         "convolutions and an LSTM (Zhang and Hamada 2018)",
-        150,
-        0.7,
+        cost=150,
+        growth=0.7,
+        citation="Zhang and Hamada 2018, BMC Bioinformatics 19:524",
+        libraries=("torch",),
         needs=("torch", "deep"),
+        uses_gpu=True,
     ),
     "mosaic": Entry(
         "predictors.mosaic:Mosaic",
         "this project's own predictor",
-        4,
+        cost=4,
+        libraries=("catboost", "numba"),
         caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
         "excepted (S21's training part overlaps S51).",
     ),
     "control-motif": Entry(
-        "predictors.controls:MotifControl", "control: look-up of the central 5-mer", 0.01
+        "predictors.controls:MotifControl",
+        "control: look-up of the central 5-mer",
+        cost=0.01,
+        control="the 5-mer control",
     ),
     "control-composition": Entry(
-        "predictors.controls:CompositionControl", "control: base composition alone", 0.02
+        "predictors.controls:CompositionControl",
+        "control: base composition alone",
+        cost=0.02,
+        control="the composition control",
     ),
     "svm-pseknc": Entry(
-        "predictors.ram_esvm:SVMPseKNC", "RAM-ESVM's PseDNC member", 0.6, default=False
+        "predictors.ram_esvm:SVMPseKNC",
+        "RAM-ESVM's PseDNC member",
+        cost=0.6,
+        citation=RAM_ESVM_PAPER,
+        libraries=SVM_LIBRARIES,
+        default=False,
     ),
     "svm-motif": Entry(
-        "predictors.ram_esvm:SVMMotif", "RAM-ESVM's motif member", 1, 1.5, default=False
+        "predictors.ram_esvm:SVMMotif",
+        "RAM-ESVM's motif member",
+        cost=1,
+        growth=1.5,
+        citation=RAM_ESVM_PAPER,
+        libraries=SVM_LIBRARIES,
+        default=False,
     ),
     "gkm-svm": Entry(
-        "predictors.ram_esvm:GkmSVM", "RAM-ESVM's gapped k-mer member", 4, 2, default=False
+        "predictors.ram_esvm:GkmSVM",
+        "RAM-ESVM's gapped k-mer member",
+        cost=4,
+        growth=2,
+        citation=RAM_ESVM_PAPER,
+        libraries=SVM_LIBRARIES,
+        default=False,
     ),
 }
-CONTROLS = ("control-motif", "control-composition")
+CONTROLS = tuple(name for name, entry in REGISTRY.items() if entry.control)
 
 
 def create(name: str, **parameters: Any) -> Any:

@@ -19,7 +19,9 @@ _budget: ContextVar[int | None] = ContextVar("thread_budget", default=None)
 
 def thread_count() -> int:
     """The threads that this fit may use: its budget, else OMP_NUM_THREADS, else every core."""
-    return _budget.get() or int(os.environ.get("OMP_NUM_THREADS") or cpu_count())
+    # OpenMP takes a list, with a number for each level of nesting, and ignores what is invalid.
+    outermost = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return _budget.get() or (outermost.isdecimal() and int(outermost)) or cpu_count()
 
 
 @contextmanager
