@@ -4,9 +4,12 @@ import numpy as np
 
 from predictors.base import Floats, Labels, Predictor
 from predictors.classifiers import Classifier
+from predictors.context import InContext
+from predictors.contextual import ContextPredictor
 from predictors.features.context import Context, central_bases
 from predictors.features.word_table import WordTable
-from predictors.imbalance import WEIGHTING_MODES, sample_weights
+from predictors.imbalance import WEIGHTING_MODES, applied_mode, sample_weights
+from predictors.mosaic_context import ContextModel
 from predictors.sequences import Codes, tally, words
 
 TREE_OPTIONS = {
@@ -19,7 +22,7 @@ TREE_OPTIONS = {
 }
 
 
-class Mosaic(Predictor):
+class Mosaic(ContextPredictor):
     """Boosted trees on a site's context, blended with a linear model of gapped words.
 
     The trees find interactions, such as a motif that matters only outside coding sequence. The
@@ -31,6 +34,8 @@ class Mosaic(Predictor):
         The number of CatBoost trees, and the step that each takes.
     linear_share
         The linear model's share of the blended log-odds, from 0 to 1.
+    context
+        Whether to use the context, where the training data has some.
 
     Examples
     --------
@@ -48,12 +53,14 @@ class Mosaic(Predictor):
         linear_share: float = 0.4,
         imbalance: str = "weights",
         random_state: int = 0,
+        context: bool = True,
     ) -> None:
         self.iterations = iterations
         self.learning_rate = learning_rate
         self.linear_share = linear_share
         self.imbalance = imbalance
         self.random_state = random_state
+        self.context = context
 
     def _fit(self, codes: Codes, labels: Labels) -> None:
         if not 0 <= self.linear_share <= 1:
@@ -72,6 +79,13 @@ class Mosaic(Predictor):
         trees = self.trees_.decision_function(self.context_.transform(codes))
         linear = self.words_.decision_function(codes)
         return (1 - self.linear_share) * trees + self.linear_share * linear
+
+    def _fit_in_context(self, windows: InContext, labels: Labels) -> None:
+        self.model_ = ContextModel(self.imbalance, self.random_state).fit(windows, labels)
+        self.imbalance_ = applied_mode(self.imbalance, labels)
+
+    def _score_in_context(self, windows: InContext) -> Floats:
+        return self.model_.decision_function(windows)
 
 
 class PlainTrees(Predictor):
