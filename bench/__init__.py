@@ -5,6 +5,8 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
+__version__ = "0.2.0"
+
 _CALLS = {
     "InputError": "bench.errors",
     "PredictorError": "bench.running.runner",

@@ -1,9 +1,11 @@
 """The command line. Commands are thin, and import their work only when they run."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from bench import __version__
 from bench.cli import benchmark, data, sites, web
 from bench.console import note
 from bench.errors import InputError
@@ -17,6 +19,21 @@ app = typer.Typer(
 )
 for commands in (benchmark.app, data.app, sites.app, web.app):
     app.add_typer(commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"m6a-bench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
