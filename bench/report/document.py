@@ -1,12 +1,15 @@
-"""A page as blocks of plain text, and its forms. Escaping happens here and nowhere else."""
+"""A page as blocks of plain text, and its forms. Only the forms escape the text."""
 
+import math
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
+
+ABSENT = "–"
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Notes:
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    caption: str = ""  # for LaTeX, where a table floats away from its heading
+
+
+class Best(str):
+    """A cell that holds the best value among those compared. It is set in bold."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +54,24 @@ class Link:
 Block = Heading | Paragraph | Notes | Table | Figure | Link
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&#$~@]|:(?=//)|(?<=www)\.")
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "|": r"\textbar{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "[": "{[}",  # after a row's \\ these two would be read as its options
-    "*": "{*}",
-    "–": "--",
-}
+
+
+def marked(
+    values: Iterable[float], form: str = "{:.3f}", best: Callable[..., float] = max
+) -> list[str]:
+    """A cell for each value, with the best marked. NaN is absent."""
+    values = list(values)
+    cells = [ABSENT if math.isnan(value) else form.format(value) for value in values]
+    return mark_best(cells, values, best)
+
+
+def mark_best(
+    cells: Iterable[str], values: Sequence[float | None], best: Callable[..., float] = max
+) -> list[str]:
+    """`cells`, with those marked whose value is the best of several."""
+    known = [value for value in values if value is not None and not math.isnan(value)]
+    top = best(known) if len(set(known)) > 1 else math.nan
+    return [Best(cell) if value == top else cell for cell, value in zip(cells, values, strict=True)]
 
 
 def markdown(blocks: Sequence[Block]) -> str:
@@ -73,32 +88,9 @@ def html(blocks: Sequence[Block], folder: Path) -> str:
     pages = Environment(
         loader=PackageLoader("bench.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
+    pages.tests["best"] = lambda cell: isinstance(cell, Best)
     kinds = [(type(block).__name__, block) for block in blocks]
     return pages.get_template("page.html").render(blocks=kinds, images=images) + "\n"
-
-
-def latex(blocks: Sequence[Block]) -> str:
-    """The tables, each captioned with the heading above it. They need booktabs and graphicx."""
-    caption = ""
-    tables: list[str] = []
-    for block in blocks:
-        if isinstance(block, Heading):
-            caption = _latex_text(block.text)
-        elif isinstance(block, Table):
-            header, *rows = (
-                " & ".join(map(_latex_text, row)) + r" \\" for row in (block.header, *block.rows)
-            )
-            lines = [
-                r"\begin{table}[ht]\centering\small",
-                rf"\caption{{{caption}}}",
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                rf"\begin{{tabular}}{{{'l' * len(block.header)}}}",
-                *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-                r"\end{tabular}}",
-                r"\end{table}\clearpage" if len(tables) % 6 == 5 else r"\end{table}",
-            ]
-            tables.append("\n".join(lines))
-    return "\n\n".join([r"% Needs \usepackage{booktabs,graphicx}", *tables]) + "\n"
 
 
 def _markdown_block(block: Block) -> str:
@@ -114,8 +106,12 @@ def _markdown_block(block: Block) -> str:
         case Link(file, text):
             return f"[{_markdown_text(text)}]({file})"
         case Table(header, rows):
-            top, *body = (f"| {' | '.join(map(_markdown_text, row))} |" for row in (header, *rows))
+            top, *body = (f"| {' | '.join(map(_markdown_cell, row))} |" for row in (header, *rows))
             return "\n".join([top, "|---" * len(header) + "|", *body])
+
+
+def _markdown_cell(cell: str) -> str:
+    return f"**{_markdown_text(cell)}**" if isinstance(cell, Best) else _markdown_text(cell)
 
 
 def _markdown_text(text: str) -> str:
@@ -126,7 +122,3 @@ def _markdown_text(text: str) -> str:
 def _markdown_line(text: str) -> str:
     """At the start of a line, a dash or a number could open a list."""
     return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", _markdown_text(text))
-
-
-def _latex_text(text: str) -> str:
-    return " ".join(text.split()).translate(str.maketrans(_LATEX))

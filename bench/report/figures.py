@@ -1,37 +1,30 @@
 """Figures. Each file records what it was drawn from, so it is redrawn only when that changes."""
 
-import warnings
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bench.files import digest, replacing
-from bench.report.comparison import Board, Row
-from bench.report.leaderboard import TITLES, page_name, title
-from predictors.registry import CONTROLS, REGISTRY
+from bench.drawing import AMBER, BLUE, GREEN, GREY, ORANGE, PINK, SKY, new_figure, short
+from bench.files import digest
+from predictors.registry import CONTROLS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Paul Tol's muted colours, which stay apart under colour blindness; dashes tell them apart too.
-COLOURS = ("#CC6677", "#DDAA33", "#117733", "#88CCEE", "#882255", "#44AA99", "#999933", "#332288")
-DASHES = ("-", (0, (5, 1)), (0, (4, 1, 1, 1)))
-BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#666666"
-STYLE: Any = {
-    "text.parse_math": False,  # a $ in a user's name stays a $
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "#e6e6e6",
-    "legend.frameon": False,
-}
+Row = dict[str, Any]
+
+COLOURS = ("black", BLUE, ORANGE, GREEN, PINK, SKY, AMBER)
+DASHES = ("-", (0, (5, 1.5)), (0, (4, 1, 1, 1)))
+RIVALS_TO_A_PANEL = 3  # beside the leader; more curves than this hide each other
+PANELS_TO_A_ROW = 4
+MEASURES = {"auc": "AUC", "mcc": "MCC", "matched_auc": "Motif-matched AUC"}
 
 
 @dataclass(frozen=True)
@@ -41,42 +34,57 @@ class Drawing:
     data: Any  # JSON values
     size: tuple[float, float]
 
-    def is_current(self, folder: Path) -> bool:
-        path = folder / self.file
-        return path.is_file() and self._stamp().encode() in path.read_bytes()
+    def is_current(self, folder: Path, also: Sequence[str] = ()) -> bool:
+        stamp = self._stamp().encode()
+        return all(p.is_file() and stamp in p.read_bytes() for p in self._paths(folder, also))
 
-    def save(self, folder: Path) -> None:
-        if self.is_current(folder):
-            return
-        from matplotlib import rc_context
-        from matplotlib.figure import Figure
+    def save(self, folder: Path, also: Sequence[str] = ()) -> None:
+        """`also` lists further endings, such as ".pdf", under which to save it."""
+        if not self.is_current(folder, also):
+            with new_figure(self.size, *self._paths(folder, also), stamp=self._stamp()) as figure:
+                self.draw(figure, self.data)
 
-        with rc_context(STYLE), warnings.catch_warnings(), replacing(folder / self.file) as scratch:
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = Figure(self.size, dpi=100, layout="constrained")
-            self.draw(figure, self.data)
-            figure.savefig(scratch, format="png", metadata={"Source": self._stamp()})
+    def _paths(self, folder: Path, also: Sequence[str]) -> list[Path]:
+        return [folder / self.file, *((folder / self.file).with_suffix(end) for end in also)]
 
     def _stamp(self) -> str:
         return digest(self.draw.__name__, self.data, self.size)
 
 
-def board_drawings(board: Board) -> list[Drawing]:
-    stem = f"figures/{page_name(board)}"
-    shown = {key: value for key, value in board.items() if key != "stamp"}
+def comparison_drawings(
+    stem: str, title: str, rows: Sequence[Row], measure: str, rival: str = "leader"
+) -> list[Drawing]:
+    """The intervals and the curves of `rows`. The first is the `rival` that gaps refer to."""
+    data = {"title": short(title, 80), "rows": rows, "measure": measure, "rival": rival}
+    down, across = _grid(len(rows))
     return [
-        Drawing(f"{stem}-intervals.png", intervals, shown, (11, 1.2 + 0.33 * len(board["rows"]))),
-        Drawing(f"{stem}-curves.png", curves, shown, (11, 4.6)),
+        Drawing(f"{stem}-intervals.png", interval_panels, data, (10, 1.2 + 0.3 * len(rows))),
+        Drawing(f"{stem}-curves.png", curve_panels, data, (0.6 + 3.2 * across, 0.3 + 6 * down)),
     ]
 
 
-def curves(figure: "Figure", board: Board) -> None:
-    roc, precision = figure.subplots(1, 2)
-    lines = plot_curves(roc, board["rows"], "roc")
-    plot_curves(precision, board["rows"], "precision")
-    labels = [f"{short(row['predictor'])}  {row['auc']:.3f}" for row in board["rows"]]
-    figure.legend(lines, labels, loc="outside right center", title="AUC", handlelength=3)
-    figure.suptitle(short(title(board), 80))
+def curve_panels(figure: "Figure", data: dict[str, Any]) -> None:
+    """A few entries to a panel, each time against the first: ROC above, precision below."""
+    first, *others = data["rows"]
+    down, across = _grid(len(data["rows"]))
+    lowest_precision = min(min(row["curves"]["precision"]) for row in data["rows"])
+    grid = figure.add_gridspec(2 * down, across)
+    for start in range(0, max(len(others), 1), RIVALS_TO_A_PANEL):
+        rows = [first, *others[start : start + RIVALS_TO_A_PANEL]]
+        row, column = divmod(start // RIVALS_TO_A_PANEL, across)
+        roc, precision = (figure.add_subplot(grid[2 * row + below, column]) for below in (0, 1))
+        labels = [f"{one['auc']:.3f}  {short(one['predictor'], 26)}" for one in rows]
+        legend = roc.legend(
+            plot_curves(roc, rows, "roc"), labels, title="AUC", loc="lower right", fontsize=8
+        )
+        legend.set(alignment="left", frame_on=True, in_layout=False)
+        plot_curves(precision, rows, "precision")
+        precision.set_ylim(bottom=min(math.floor(10 * lowest_precision) / 10, 0.9))
+        if column:
+            for axes in (roc, precision):
+                axes.set_ylabel("")
+                axes.tick_params(labelleft=False)
+    figure.suptitle(data["title"], x=0.01, horizontalalignment="left")
 
 
 def plot_curves(axes: "Axes", rows: Sequence[Row], kind: str) -> list[Any]:
@@ -86,53 +94,81 @@ def plot_curves(axes: "Axes", rows: Sequence[Row], kind: str) -> list[Any]:
     for row in rows:
         values = row["curves"][kind]
         points = (np.append(0, steps), [0, *values]) if kind == "roc" else (steps, values)
-        lines += axes.plot(*points, linewidth=1.6, **styles[row["predictor"]])
+        lines += axes.plot(*points, linewidth=1.4, **styles[row["predictor"]])
     if kind == "roc":
         axes.plot([0, 1], [0, 1], color="#cccccc", linewidth=0.8, zorder=0)
         axes.set(xlabel="1 − specificity", ylabel="Sensitivity")
     else:
         axes.set(xlabel="Recall", ylabel="Precision")
-    axes.set(xlim=(-0.01, 1.01), ylim=(0, 1.01))
+    axes.set(xlim=(-0.01, 1.01), ylim=(0, 1.01), xticks=(0, 0.5, 1))
     return lines
 
 
-def intervals(figure: "Figure", board: Board) -> None:
-    rows, measure = board["rows"], board["ranked_by"]
-    own, gaps = figure.subplots(1, 2, sharey=True)
-    paired = measure == "auc"
-    _bars(own, rows, measure, -0.15 * paired, color=BLUE, fmt="o", label=TITLES[measure])
-    if paired:
-        _bars(own, rows, "matched_auc", 0.15, color=ORANGE, fmt="s", label=TITLES["matched_auc"])
-    _bars(gaps, rows, "leader_gap", 0, color=GREY, fmt="D", label="Gap to the leader")
-    gaps.axvline(0, color="black", linewidth=0.8)
-    own.set_yticks(range(len(rows)), [short(row["predictor"]) for row in rows])
-    own.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"{TITLES[measure]}, with 95% intervals")
-    gaps.set(xlabel="Paired gap, corrected over all pairs")
-    figure.legend(loc="outside upper right", ncols=3)
-    figure.suptitle(short(title(board)), x=0.01, horizontalalignment="left")
-
-
 def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """A built-in predictor looks the same in every figure."""
-    order = [name for name in REGISTRY if name not in CONTROLS]
-    order = [name for index, name in enumerate(order) if index < len(COLOURS) or name in names]
-    order += [name for name in names if name not in REGISTRY]
-    styles = {
-        name: {"color": colour, "linestyle": dash}
-        for name, colour, dash in zip(order, cycle(COLOURS), cycle(DASHES[::-1]), strict=False)
-    }
-    for name, colour in zip(CONTROLS, ("black", "#888888"), strict=True):
-        styles[name] = {"color": colour, "linestyle": ":"}
+    """A colour for each name, and dashes once the colours run out. Controls are dotted."""
+    looks = list(product(DASHES, COLOURS))
+    styles = {}
+    for index, name in enumerate(names):
+        dash, colour = looks[index % len(looks)]
+        styles[name] = {"color": colour, "linestyle": ":" if name in CONTROLS else dash}
     return styles
 
 
-def short(name: str, most: int = 40) -> str:
-    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-most // 2 :]}"
+def interval_panels(figure: "Figure", data: dict[str, Any]) -> None:
+    """A panel for each measure and one for the gaps, each on a scale of its own."""
+    rows, measure, rival = data["rows"], data["measure"], data["rival"]
+    measures = [measure, "matched_auc"] if measure == "auc" else [measure]
+    *panels, gaps = figure.subplots(1, len(measures) + 1, sharey=True)
+    for axes, name, colour in zip(panels, measures, (BLUE, ORANGE), strict=False):
+        _plot_intervals(axes, rows, name, colour)
+        axes.set_xlabel(MEASURES[name])
+    gaps.axvline(0, color="black", linewidth=0.8)
+    _plot_intervals(gaps, rows, f"{rival}_gap", GREY)
+    gaps.set_xlabel(f"{MEASURES[measure]} gap to the {rival}")
+    panels[0].set_yticks(range(len(rows)), [short(row["predictor"]) for row in rows])
+    panels[0].set_ylim(len(rows) - 0.5, -0.5)
+    figure.suptitle(f"{data['title']}, with 95% intervals", x=0.01, horizontalalignment="left")
 
 
-def _bars(axes: "Axes", rows: Sequence[Row], metric: str, shift: float, **style: Any) -> None:
-    value, low, high = (
-        np.array([row.get(metric + end) for row in rows], float) for end in ("", "_low", "_high")
+def on_scale(
+    low: NDArray[Any], value: NDArray[Any], high: NDArray[Any], is_control: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """The entries near the better half of the methods. The rest would squeeze their gaps."""
+    known = ~np.isnan(value)
+    methods = known & ~is_control
+    if methods.sum() < 2:
+        return known
+    bottom, top = np.median(low[methods]), high[methods].max()
+    reach = 1.5 * (top - bottom)
+    return (bottom - reach <= value) & (value <= top + reach)
+
+
+def _plot_intervals(axes: "Axes", rows: Sequence[Row], metric: str, colour: str) -> None:
+    """An entry that is off the scale gets an arrow at the edge, with its value."""
+    low, value, high = (
+        np.array([row.get(metric + end) for row in rows], float) for end in ("_low", "", "_high")
     )
-    errors = np.abs([value - low, high - value])
-    axes.errorbar(value, np.arange(len(rows)) + shift, xerr=errors, markersize=4.5, **style)
+    shown = on_scale(low, value, high, np.array([row["predictor"] in CONTROLS for row in rows]))
+    places = np.arange(len(rows))
+    axes.hlines(places[shown], low[shown], high[shown], color=colour)
+    axes.plot(value[shown], places[shown], "o", color=colour, markersize=4.5)
+    axes.locator_params(axis="x", nbins=5)
+    for place in places[~shown & ~np.isnan(value)]:
+        below = value[place] < value[shown].min()
+        axes.text(
+            0.01 if below else 0.99,
+            place,
+            f"← {value[place]:.3f}".replace("-", "−") if below else f"{value[place]:.3f} →",
+            transform=axes.get_yaxis_transform(),
+            horizontalalignment="left" if below else "right",
+            verticalalignment="center",
+            color=colour,
+            fontsize=9,
+        )
+
+
+def _grid(entries: int) -> tuple[int, int]:
+    """The rows and columns of the curves' panels."""
+    panels = max(math.ceil((entries - 1) / RIVALS_TO_A_PANEL), 1)
+    down = math.ceil(panels / PANELS_TO_A_ROW)
+    return down, math.ceil(panels / down)

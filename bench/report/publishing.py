@@ -10,9 +10,9 @@ import pandas as pd
 from bench.data.cards import CORE
 from bench.errors import InputError
 from bench.files import digest, to_csv, write_text
-from bench.report import document, leaderboard
+from bench.report import document, latex, leaderboard
 from bench.report.comparison import Board, compare
-from bench.report.figures import board_drawings
+from bench.report.figures import Drawing, comparison_drawings
 from bench.running.store import Store
 
 SUMMARY = "summary.json"
@@ -43,12 +43,17 @@ def publish(store: Store, folder: Path) -> list[Board]:
     return boards
 
 
+def board_drawings(board: Board) -> list[Drawing]:
+    stem = f"figures/{leaderboard.page_name(board)}"
+    return comparison_drawings(stem, leaderboard.title(board), board["rows"], board["ranked_by"])
+
+
 def pages(boards: Sequence[Board], folder: Path) -> dict[str, str]:
     report = leaderboard.whole_report(boards)
     return {
         FILES["markdown"]: document.markdown(leaderboard.front_page(boards)),
         FILES["html"]: document.html(report, folder),
-        FILES["latex"]: document.latex(report),
+        FILES["latex"]: latex.tables(report),
         FILES["csv"]: to_csv(pd.DataFrame(leaderboard.flat_rows(boards)).round(6)),
     } | {
         f"{leaderboard.page_name(board)}.md": document.markdown(leaderboard.board_page(board))

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from bench.drawing import BLUE, ORANGE
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph
-from bench.report.figures import BLUE, ORANGE, Drawing, plot_curves
+from bench.report.figures import Drawing, plot_curves
 from bench.reproduction.quoted import Quote, quotes
 from bench.reproduction.runs import Measurements, Run
 from bench.reproduction.tables import figure, judge, table
