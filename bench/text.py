@@ -6,26 +6,46 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
 from bench.errors import InputError
 
 MAX_BYTES = 250_000_000  # of a file that is read whole, once unpacked
 
+Source = str | Path | TextIO | BinaryIO
+
 
 @contextmanager
-def opened(path: Path) -> Iterator[TextIO]:
-    """`path` as UTF-8 text. What goes wrong while it is read becomes an InputError."""
+def opened(source: Source, name: str | None = None) -> Iterator[TextIO]:
+    """A path or an open stream as UTF-8 text. What goes wrong in reading becomes an InputError.
+
+    `name` stands for the source in messages. A stream is left open.
+    """
+    name = name or str(source)
     try:
-        with path.open("rb") as raw:
-            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-            yield io.TextIOWrapper(stream, encoding="utf-8-sig")
+        if isinstance(source, str | Path):
+            with Path(source).open("rb") as raw:
+                yield _decoded(raw)
+        elif isinstance(source.read(0), str):
+            yield cast(TextIO, source)
+        else:
+            buffered = io.BufferedReader(cast(io.RawIOBase, source))
+            text = _decoded(buffered)
+            try:
+                yield text
+            finally:
+                buffered.detach()
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise InputError(f"{path} is a truncated or damaged gzip archive") from None
+        raise InputError(f"{name} is a truncated or damaged gzip archive") from None
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+
+
+def _decoded(raw: io.BufferedReader) -> TextIO:
+    stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+    return io.TextIOWrapper(stream, encoding="utf-8-sig")
 
 
 def read_lines(path: Path) -> list[str]:

@@ -10,6 +10,7 @@ _LETTERS = f"ACGUT{AMBIGUOUS}"
 _EITHER_CASE = _LETTERS + _LETTERS.lower()
 _NOT_A_BASE = re.compile(f"[^{re.escape(_EITHER_CASE)}]")
 _AS_RNA = str.maketrans(_EITHER_CASE, ("ACGUU" + "N" * len(AMBIGUOUS)) * 2)
+_COMPLEMENT = str.maketrans("ACGU", "UGCA")
 _PLAIN_BASES = re.compile("[ACGTUN-]", re.IGNORECASE)
 _PROTEIN = re.compile(r"(?=.*[EFILPQ])[A-Z*]{11,}")
 
@@ -26,6 +27,10 @@ def foreign_letter(sequence: str) -> str | None:
 def as_rna(sequence: str) -> str:
     """Upper case, with U for T, and N for every unknown base."""
     return sequence.translate(_AS_RNA)
+
+
+def reverse_complement(rna: str) -> str:
+    return rna.translate(_COMPLEMENT)[::-1]
 
 
 def resembles_sequence(text: str) -> bool:

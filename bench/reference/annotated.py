@@ -1,0 +1,91 @@
+"""What an annotation says about its transcripts, and whether a sequence agrees."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bench.reference.coding import RARE_START_CODONS, START_CODON, STOP_CODONS, reads_through
+from bench.reference.names import holds_second_copies, versions_differ
+from bench.reference.placement import NOWHERE, Placement
+from bench.reference.transcript import Transcript
+
+NO_SINGLE_PLACE = "that have no single place and strand in the annotation"
+OTHER_LENGTH = "whose length disagrees with the annotation"
+OTHER_CODONS = "whose start or stop codon is not where the annotation says"
+OTHER_VERSION = "that the annotation has in another version, with no coding region to confirm it"
+
+
+class Misfit(Exception):
+    """A sequence cannot be placed. The message is a reason for the `Account`."""
+
+
+@dataclass(slots=True)
+class Annotated:
+    """One transcript at one place, as the annotation gives it."""
+
+    name: str
+    chromosome: str
+    strand: str
+    gene: str = ""
+    symbol: str = ""
+    # The starts and ends of the exons in turn, packed because there can be millions.
+    bounds: "array[int]" = field(default_factory=lambda: array("q"))
+    coding: tuple[int, int] | None = None  # on the genome, from the lowest base to the highest
+    may_omit_stop: bool = False  # true of GTF, although gffread's includes the stop codon
+    is_partial: bool = False  # the file says that the coding region lacks an end
+
+    def placement(self) -> Placement:
+        """Exons that touch or overlap are one exon."""
+        exons: list[tuple[int, int]] = []
+        for start, end in sorted(zip(self.bounds[::2], self.bounds[1::2], strict=True)):
+            if exons and start <= exons[-1][1]:
+                exons[-1] = exons[-1][0], max(end, exons[-1][1])
+            else:
+                exons.append((start, end))
+        return Placement(self.chromosome, self.strand, tuple(exons))
+
+    def place(self, name: str, rna: str, header: str = "") -> Transcript:
+        """`rna` as this transcript. Whatever follows its last exon must be a poly(A) tail."""
+        placement = self.placement()
+        length = placement.length
+        if len(rna) < length or rna[length:].strip("A"):
+            raise Misfit(OTHER_LENGTH)
+        rna = rna[:length]
+        start, stop = self._codons(rna, placement)
+        if None in (start, stop) and versions_differ(name, self.name):
+            raise Misfit(OTHER_VERSION)
+        return Transcript(
+            name, rna, header, self.gene, self.symbol, start, stop, placement.junctions, placement
+        )
+
+    def _codons(self, rna: str, placement: Placement) -> tuple[int | None, int | None]:
+        """The start and stop codons. Only a coding region that is cut short may lack one."""
+        if self.coding is None:
+            return None, None
+        first, last = sorted(placement.to_transcript([self.coding[0], self.coding[1] - 1]).tolist())
+        if first == NOWHERE:
+            raise Misfit(OTHER_CODONS)
+
+        places = [last - 2, last + 1] if self.may_omit_stop else [last - 2]
+        places.sort(key=lambda place: (place - first) % 3 != 0)
+        stop = next((place for place in places if rna.startswith(STOP_CODONS, place)), None)
+        has_start = rna.startswith(START_CODON, first) or (
+            first > 2
+            and stop is not None
+            and rna.startswith(RARE_START_CODONS, first)
+            and reads_through(rna, first, stop)
+        )
+        # Not every format marks a coding region as cut short, but it then reaches the end.
+        lacks_start = not has_start and first > 2
+        lacks_stop = stop is None and last < len(rna) - 3
+        if (lacks_start or lacks_stop) and not self.is_partial:
+            raise Misfit(OTHER_CODONS)
+        return first if has_start else None, stop
+
+
+def single_place(places: Sequence[Annotated]) -> Annotated:
+    """Of the places of one transcript, the one that counts."""
+    main = [place for place in places if not holds_second_copies(place.chromosome)] or places
+    if len(main) > 1 or main[0].strand not in ("+", "-"):
+        raise Misfit(NO_SINGLE_PLACE)
+    return main[0]

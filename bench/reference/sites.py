@@ -1,0 +1,216 @@
+"""Many positions on many transcripts: their windows, context and genome coordinates."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
+
+from bench.reference.batch import Batch
+from bench.reference.names import Chromosomes, chromosome_key
+from bench.reference.placement import Integers
+from bench.reference.transcript import Transcript
+from predictors.context import CONTEXT_COLUMNS, LEVELS
+from predictors.sequences import BASES, DRACH, UNKNOWN, Codes, encode, words
+
+REGIONS = ("5utr", "cds", "3utr", "")
+# Every 5-mer, with N for an unknown base, in the order of their codes.
+MOTIFS = pd.Index(["".join(letters) for letters in product(f"{BASES}N", repeat=5)])
+CHROMOSOME_SPAN = 1 << 36  # longer than any chromosome
+
+
+class Sites:
+    """Site `i` is `position[i]` on `transcripts[index[i]]`."""
+
+    def __init__(
+        self, transcripts: Sequence[Transcript], index: ArrayLike, position: ArrayLike
+    ) -> None:
+        self.transcripts = _as_batch(transcripts)
+        self.index = np.asarray(index, np.int64)
+        self.position = np.asarray(position, np.int64)
+        if np.any((self.position < 0) | (self.position >= self.transcripts.lengths[self.index])):
+            raise ValueError("a position lies beyond the ends of its transcript")
+
+    @classmethod
+    def candidates(
+        cls, transcripts: Sequence[Transcript], motifs: Iterable[str] | None = DRACH
+    ) -> "Sites":
+        """Every position whose central 5-mer is one of `motifs`, or without them, every A."""
+        batch = _as_batch(transcripts)
+        if motifs is None:
+            offsets = np.flatnonzero(batch.codes == BASES.index("A"))
+        else:
+            is_wanted = np.zeros(4**5 + 1, bool)
+            if wanted := list(motifs):
+                is_wanted[words(encode(wanted), range(5))] = True
+            is_wanted[-1] = False
+            offsets = np.flatnonzero(is_wanted[words(batch.codes[None], range(5))[0]]) + 2
+        index = np.searchsorted(batch.offsets, offsets, "right") - 1
+        sites = cls(batch, index, offsets - batch.offsets[index])
+        return sites if motifs is None else sites[~sites.is_padded(5)]
+
+    @staticmethod
+    def from_genome(
+        transcripts: Sequence[Transcript],
+        chromosome: ArrayLike,
+        position: ArrayLike,
+        strand: ArrayLike | None = None,
+        chromosomes: Chromosomes | None = None,
+    ) -> tuple["Sites", Integers]:
+        return GenomePositions(chromosome, position, strand, chromosomes).on(transcripts)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __getitem__(self, rows: ArrayLike | slice) -> "Sites":
+        chosen = rows if isinstance(rows, slice) else np.asarray(rows)
+        return Sites(self.transcripts, self.index[chosen], self.position[chosen])
+
+    def at_level(self, level: str) -> "Sites":
+        poorer = [transcript.at_level(level) for transcript in self.transcripts]
+        return Sites(poorer, self.index, self.position)
+
+    def each(self, attribute: str) -> NDArray[Any]:
+        """An attribute of each site's transcript."""
+        values = (getattr(transcript, attribute) for transcript in self.transcripts)
+        return np.fromiter(values, object, len(self.transcripts))[self.index]
+
+    def is_padded(self, length: int) -> NDArray[np.bool_]:
+        """Whether a window of `length` runs off the transcript."""
+        return np.minimum(self.position, self._to_end) < length // 2
+
+    def windows(self, length: int) -> Codes:
+        """(sites, length), centred on the sites, and unknown beyond a transcript's ends."""
+        half = length // 2
+        windows = sliding_window_view(self.transcripts.codes, length)[self._offsets - half]
+        rows = np.flatnonzero(self.is_padded(length))
+        steps = np.arange(length) - half
+        outside = (steps < -self.position[rows, None]) | (steps > self._to_end[rows, None])
+        windows[rows] = np.where(outside, UNKNOWN, windows[rows])
+        return windows
+
+    def motifs(self) -> pd.Categorical:
+        """The central 5-mers."""
+        numbers = self.windows(5) @ (UNKNOWN + 1) ** np.arange(4, -1, -1)
+        return pd.Categorical.from_codes(numbers, MOTIFS).remove_unused_categories()
+
+    def levels(self) -> pd.Categorical:
+        return pd.Categorical(self.transcripts.levels, list(LEVELS))[self.index]
+
+    def regions(self) -> pd.Categorical:
+        """The start and stop codons belong to `cds`. Without either, the region is empty."""
+        start, stop = self.transcripts.codons[:, self.index]
+        is_coding = ~(np.isnan(start) & np.isnan(stop))
+        region = np.select(
+            [self.position < start, self.position > stop + 2, is_coding],
+            [REGIONS.index(name) for name in ("5utr", "3utr", "cds")],
+            REGIONS.index(""),
+        )
+        return pd.Categorical.from_codes(region, pd.Index(REGIONS))
+
+    def context(self) -> pd.DataFrame:
+        """`CONTEXT_COLUMNS`, with NaN for what the transcript's level does not give."""
+        batch, offsets = self.transcripts, self._offsets
+        start_codon, stop_codon = batch.codons[:, self.index]
+        exon = np.searchsorted(batch.exon_edges, offsets, "right") - 1
+        before, after = offsets - batch.exon_edges[exon], batch.exon_edges[exon + 1] - 1 - offsets
+        is_first, is_last = before == self.position, after == self._to_end
+        columns = {
+            "to_5prime_end": self.position,
+            "to_3prime_end": self._to_end,
+            "from_start_codon": self.position - start_codon,
+            "from_stop_codon": self.position - stop_codon,
+            "to_previous_junction": np.where(is_first, np.nan, before),
+            "to_next_junction": np.where(is_last, np.nan, after),
+            "exon_length": before + 1 + after,
+            "is_first_exon": is_first,
+            "is_last_exon": is_last,
+        }
+        values = np.array([columns[name] for name in CONTEXT_COLUMNS], np.float32)
+        is_known = np.array([[name in known for known in LEVELS.values()] for name in columns])
+        values[~is_known[:, self.levels().codes]] = np.nan
+        return pd.DataFrame(values.T, columns=list(CONTEXT_COLUMNS), copy=False)
+
+    def on_genome(self) -> pd.DataFrame:
+        """The columns that users read, so `genome_position` counts from 1. Empty if unplaced."""
+        batch, exons = self.transcripts, self.transcripts.placed_exons
+        places = [transcript.placement for transcript in batch]
+        is_placed = np.array([place is not None for place in places], bool)[self.index]
+        exon_offsets = batch.offsets[exons.transcript] + exons.position
+        offsets = self._offsets[is_placed]
+        exon = np.searchsorted(exon_offsets, offsets, "right") - 1
+        into = offsets - exon_offsets[exon]
+        position = np.zeros(len(self), np.int64)
+        position[is_placed] = np.where(
+            exons.is_forward[exon], exons.start[exon] + into + 1, exons.end[exon] - into
+        )
+        chromosome = np.array([place and place.chromosome for place in places], object)
+        strand = np.array([place and place.strand for place in places], object)
+        return pd.DataFrame(
+            {
+                "chromosome": chromosome[self.index],
+                "genome_position": pd.arrays.IntegerArray(position, ~is_placed),
+                "strand": strand[self.index],
+            }
+        )
+
+    @property
+    def _offsets(self) -> Integers:
+        return self.transcripts.offsets[self.index] + self.position
+
+    @property
+    def _to_end(self) -> Integers:
+        return self.transcripts.lengths[self.index] - 1 - self.position
+
+
+class GenomePositions:
+    """Rows of a site list or a VCF, sorted once so that each exon finds its own by bisection."""
+
+    def __init__(
+        self,
+        chromosome: ArrayLike,
+        position: ArrayLike,
+        strand: ArrayLike | None = None,
+        chromosomes: Chromosomes | None = None,
+    ) -> None:
+        """A strand other than + or - means either. `chromosomes` adds an annotation's aliases."""
+        spelled = pd.Categorical(chromosome)
+        names = [str(name) for name in spelled.categories]
+        if chromosomes is not None:
+            names = [chromosomes.find(name) or name for name in names]
+        # Two spellings of one chromosome get one number.
+        self._numbers: dict[str, int] = {}
+        numbers = [self._numbers.setdefault(chromosome_key(n), len(self._numbers)) for n in names]
+        keys = np.array([*numbers, -1])[spelled.codes] * CHROMOSOME_SPAN + np.asarray(position)
+        self._rows = np.argsort(keys, kind="stable")
+        self._keys = keys[self._rows]
+        self._strand = None if strand is None else pd.Categorical(strand)
+
+    def on(self, transcripts: Sequence[Transcript]) -> tuple[Sites, Integers]:
+        """A site for each row and each transcript with an exon there, and each site's row."""
+        batch = _as_batch(transcripts)
+        exons, absent = batch.placed_exons, len(self._numbers)
+        names = [t.placement.chromosome if t.placement else "" for t in batch]
+        numbers = np.array([self._numbers.get(chromosome_key(n), absent) for n in names], np.int64)
+        origin = numbers[exons.transcript] * CHROMOSOME_SPAN
+        low, high = np.searchsorted(self._keys, [origin + exons.start, origin + exons.end])
+
+        counts = high - low
+        exon = np.repeat(np.arange(len(counts)), counts)
+        hits = np.arange(len(exon)) + (high - counts.cumsum())[exon]
+        if self._strand is not None:
+            strand = self._strand[self._rows[hits]]
+            agrees = np.where(exons.is_forward[exon], strand != "-", strand != "+")
+            exon, hits = exon[agrees], hits[agrees]
+        genomic = self._keys[hits] - origin[exon]
+        into = np.where(
+            exons.is_forward[exon], genomic - exons.start[exon], exons.end[exon] - 1 - genomic
+        )
+        return Sites(batch, exons.transcript[exon], exons.position[exon] + into), self._rows[hits]
+
+
+def _as_batch(transcripts: Sequence[Transcript]) -> Batch:
+    return transcripts if isinstance(transcripts, Batch) else Batch(transcripts)
