@@ -1,13 +1,10 @@
-"""Predictors that know almost nothing. A method has shown skill only if it beats them."""
+"""Two predictors that know almost nothing. A method has shown skill only if it beats them."""
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from predictors.base import Floats, Labels, Predictor
-from predictors.classifiers import Classifier
-from predictors.context import InContext
-from predictors.contextual import ContextPredictor
 from predictors.imbalance import WEIGHTING_MODES, applied_mode, sample_weights
 from predictors.sequences import Codes, Windows, centre, tally
 
@@ -63,31 +60,6 @@ class CompositionControl(Predictor):
 
     def _frequencies(self, codes: Codes) -> Floats:
         return self.scaler_.transform(tally(codes, 4))
-
-
-class PositionControl(ContextPredictor):
-    """Small boosted trees on the context, with no sequence. Without context, every score is 0."""
-
-    imbalance_modes = WEIGHTING_MODES
-
-    def __init__(self, imbalance: str = "weights", random_state: int = 0) -> None:
-        self.imbalance = imbalance
-        self.random_state = random_state
-
-    def _fit(self, codes: Codes, labels: Labels) -> None:
-        self.imbalance_ = applied_mode(self.imbalance, labels)
-
-    def _score(self, codes: Codes) -> Floats:
-        return np.zeros(len(codes))
-
-    def _fit_in_context(self, windows: InContext, labels: Labels) -> None:
-        self.imbalance_ = applied_mode(self.imbalance, labels)
-        options = {"iterations": 100, "learning_rate": 0.15, "depth": 5, "border_count": 64}
-        self.trees_ = Classifier("catboost", options, self.imbalance, self.random_state)
-        self.trees_.fit(windows.context, labels)
-
-    def _score_in_context(self, windows: InContext) -> Floats:
-        return np.where(windows.levels() > 0, self.trees_.decision_function(windows.context), 0)
 
 
 def _motif_numbers(codes: Codes) -> Labels:

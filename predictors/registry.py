@@ -101,6 +101,7 @@ REGISTRY = {
         "this project's own predictor",
         cost=4,
         libraries=("catboost", "numba"),
+        uses_context=True,
         caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
         "excepted (S21's training part overlaps S51).",
     ),
@@ -115,6 +116,16 @@ REGISTRY = {
         "control: base composition alone",
         cost=0.02,
         control="the composition control",
+    ),
+    "control-position": Entry(
+        "predictors.position_control:PositionControl",
+        "control: place on the transcript alone",
+        cost=0.1,
+        libraries=("catboost",),
+        saved_types=("predictors.classifiers.Classifier",),
+        uses_context=True,
+        needs_context=True,
+        control="the position control",
     ),
     "svm-pseknc": Entry(
         "predictors.ram_esvm:SVMPseKNC",

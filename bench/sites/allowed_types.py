@@ -5,7 +5,7 @@ ALLOWED_TYPES = frozenset(
         "predictors.classifiers.Classifier",
         "predictors.controls.CompositionControl",
         "predictors.controls.MotifControl",
-        "predictors.controls.PositionControl",
+        "predictors.position_control.PositionControl",
         "predictors.deepm6aseq.DeepM6ASeq",
         "predictors.features.chemical.EIIP",
         "predictors.features.chemical.NCPND",
