@@ -5,13 +5,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from predictors.base import Labels
-from predictors.features.base import BLOCK, Encoder
-from predictors.sequences import BASES, Codes, Windows, words
-from predictors.threads import blocks
+from predictors.compiling import compiled
+from predictors.features.base import Encoder
+from predictors.sequences import BASES, UNKNOWN, Codes, Windows, words
 
 Integers = NDArray[np.integer]
 
-LENGTHS = range(4, 15)
+LONGEST = 14
+LENGTHS = range(4, LONGEST + 1)
+SIEVE = 1_000_003  # a prime, so that the substrings' remainders spread evenly
 
 
 class Motifs(Encoder):
@@ -66,19 +68,31 @@ def substrings(
 
 def presence(codes: Codes, numbers: Integers) -> sparse.csr_array:
     """1 where a window holds one of the sorted substrings `numbers`: (windows, substrings)."""
-    rows, columns = [], []
-    for block in blocks(len(codes), BLOCK):
-        for length in LENGTHS:
-            start, stop = np.searchsorted(numbers, [4**length, 2 * 4**length])
-            windows, found = _occurrences(codes[block], length)
-            places = start + np.searchsorted(numbers[start:stop], found)
-            hits = np.flatnonzero(places < stop)
-            hits = hits[numbers[places[hits]] == found[hits]]
-            rows.append(block.start + windows[hits])
-            columns.append(places[hits])
-    cells = np.array([np.concatenate(rows), np.concatenate(columns)], np.int32)
+    sieve = np.zeros(SIEVE, bool)
+    sieve[numbers % SIEVE] = True
+    cells = _find(codes, numbers, sieve).reshape(-1, 2).T
     ones = np.ones(cells.shape[1], np.float32)
-    return sparse.csr_array((ones, tuple(cells)), shape=(len(codes), max(len(numbers), 1)))
+    counts = sparse.csr_array((ones, tuple(cells)), shape=(len(codes), max(len(numbers), 1)))
+    return counts.sign()
+
+
+@compiled()
+def _find(codes: Codes, numbers: Integers, sieve: NDArray[np.bool_]) -> Integers:
+    """The window and then the column of each occurrence. The sieve spares most searches."""
+    cells = []
+    for window in range(len(codes)):
+        for start in range(codes.shape[1]):
+            number = 1
+            for base in codes[window, start : start + LONGEST]:
+                if base == UNKNOWN:
+                    break
+                number = 4 * number + int(base)
+                if sieve[number % SIEVE]:
+                    column = np.searchsorted(numbers, number)
+                    if column < len(numbers) and numbers[column] == number:
+                        cells.append(window)
+                        cells.append(int(column))
+    return np.array(cells, np.int32)
 
 
 def _occurrences(codes: Codes, length: int) -> tuple[Integers, Integers]:

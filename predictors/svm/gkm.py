@@ -2,7 +2,12 @@
 
 Two 10-mers within three mismatches have a half with at most one. Looking each half up among
 the 16 such variants visits 3% of all pairs of 10-mers, and misses none that count.
+
+Scoring needs no kernel. A fitted SVM gives each of the 4¹⁰ 10-mers a weight, and a window's
+score is the sum of its 10-mers' weights over its norm.
 """
+
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +15,13 @@ from numpy.typing import NDArray
 from predictors.base import Floats
 from predictors.compiling import compiled
 from predictors.sequences import UNKNOWN, Codes, words
+from predictors.threads import blocks, in_threads
 
 Integers = NDArray[np.integer]
 
 WORD = 10
 WEIGHTS = np.array([1, 0.32862833, 0.08815240, 0.01638518, *[0] * 7])  # by mismatches
+MOST_MISMATCHES = 3
 HALVES = 4 ** (WORD // 2)
 COMPLEMENT = np.array([3, 2, 1, 0, UNKNOWN], np.uint8)
 
@@ -40,6 +47,45 @@ def gkm_kernel(a: Codes, b: Codes, both_strands: bool) -> Floats:
     sums /= _norms(_ten_mers(a, both_strands), ours.shape[1])[:, None]
     sums /= _norms(theirs, ours.shape[1])
     return sums
+
+
+def gkm_scores(codes: Codes, vectors: Codes, coefficients: Floats, both_strands: bool) -> Floats:
+    """``gkm_kernel(codes, vectors, both_strands) @ coefficients``, by look-ups."""
+    table = _weight_table(vectors.tobytes(), coefficients.tobytes(), codes.shape[1], both_strands)
+
+    def score(rows: slice) -> Floats:
+        forward = _ten_mers(codes[rows], False)
+        norms = _norms(_ten_mers(codes[rows], both_strands), forward.shape[1])
+        return table[forward].sum(axis=1) / norms
+
+    return np.concatenate(in_threads(score, blocks(len(codes), 512)))
+
+
+@lru_cache(maxsize=2)  # 8 MB each. It takes bytes because arrays cannot be keys
+def _weight_table(vectors: bytes, coefficients: bytes, length: int, both_strands: bool) -> Floats:
+    """Each 10-mer's weight, and a last 0 for those with an unknown base."""
+    ten_mers = _ten_mers(np.frombuffer(vectors, np.uint8).reshape(-1, length), both_strands)
+    shares = np.frombuffer(coefficients) / _norms(ten_mers, max(length - WORD + 1, 0))
+    totals = np.bincount(ten_mers.ravel(), shares.repeat(ten_mers.shape[1]), 4**WORD)
+    layers = np.zeros((MOST_MISMATCHES + 1, 4**WORD))
+    layers[0] = totals[: 4**WORD]
+    _spread(layers)
+    return np.append(WEIGHTS[: len(layers)] @ layers, 0)
+
+
+@compiled()
+def _spread(layers: Floats) -> None:
+    """Fill `layers[m, word]` with the sum of layer 0 over the words m mismatches from `word`."""
+    for position in range(WORD):
+        step = 4**position  # between words that differ only at this position
+        for mismatches in range(MOST_MISMATCHES, 0, -1):
+            fewer, layer = layers[mismatches - 1], layers[mismatches]
+            for start in range(0, len(layer), 4 * step):
+                for a in range(start, start + step):
+                    c, g, u = a + step, a + 2 * step, a + 3 * step
+                    any_base = fewer[a] + fewer[c] + fewer[g] + fewer[u]
+                    for word in (a, c, g, u):
+                        layer[word] += any_base - fewer[word]
 
 
 def _ten_mers(codes: Codes, both_strands: bool) -> Integers:

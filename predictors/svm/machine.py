@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 
 from predictors.base import Floats, Labels
 from predictors.imbalance import applied_mode, resample, sample_weights
-from predictors.svm.gkm import gkm_kernel
+from predictors.svm.gkm import gkm_kernel, gkm_scores
 from predictors.svm.kernels import Rows, gaussian, gram, require_room, squared_distances
 from predictors.svm.solver import Dual
 from predictors.threads import blocks, in_threads
@@ -171,6 +171,10 @@ class GappedKmerSVM(SVM):
 
     def kernel(self, a: Rows, b: Rows) -> Floats:
         return gkm_kernel(a, b, self.both_strands)
+
+    def decision_function(self, features: Rows) -> Floats:
+        sums = gkm_scores(features, self.vectors_, self.coefficients_, self.both_strands)
+        return sums + self.intercept_
 
 
 def _require_positive(name: str, value: object) -> None:
