@@ -1,6 +1,8 @@
 """The three boosting libraries. A model is its native bytes, which load without running code."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +16,21 @@ from predictors.threads import thread_count
 Options = dict[str, Any]
 
 
+@contextmanager
+def _plain_catboost_errors() -> Iterator[None]:
+    """CatBoost's own error cannot be pickled, so it could not leave a worker process."""
+    from catboost import CatBoostError
+
+    try:
+        yield
+    except CatBoostError as error:
+        cause = re.sub(r"^\S+:\d+: ", "", str(error))  # without the C++ file and line
+        if cause.startswith("All features are either constant"):
+            cause = "All training windows look the same, so nothing tells the classes apart."
+        raise ValueError(f"CatBoost stopped: {cause}") from None
+
+
+@_plain_catboost_errors()
 def train_catboost(features: Floats, labels: Labels, weights: Floats, options: Options) -> bytes:
     from catboost import CatBoostClassifier
 
@@ -55,7 +72,8 @@ def load(library: str, model: bytes) -> Any:
     if library == "catboost":
         from catboost import CatBoostClassifier
 
-        return CatBoostClassifier().load_model(blob=model)
+        with _plain_catboost_errors():
+            return CatBoostClassifier().load_model(blob=model)
     if library == "lightgbm":
         from lightgbm import Booster
 
@@ -68,7 +86,8 @@ def load(library: str, model: bytes) -> Any:
 def log_odds(library: str, model: bytes, features: Floats) -> Floats:
     booster = load(library, model)
     if library == "catboost":
-        return booster.predict(features, "RawFormulaVal", thread_count=thread_count())
+        with _plain_catboost_errors():
+            return booster.predict(features, "RawFormulaVal", thread_count=thread_count())
     if library == "lightgbm":
         return booster.predict(features, raw_score=True, num_threads=thread_count())
     return np.asarray(booster.inplace_predict(features, predict_type="margin"), float)

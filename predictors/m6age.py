@@ -95,6 +95,8 @@ class M6AGE(Predictor):
         return self.graph and self.transductive_graph
 
     def fit(self, X: Windows, y: ArrayLike, unlabelled: Windows | None = None) -> Self:
+        if not isinstance(self.iterations, int | np.integer) or self.iterations < 1:
+            raise ValueError(f"iterations is a whole number from 1, not {self.iterations!r}")
         codes, labels = self._training_set(X, y)
         with serial_blas():
             names = self.features or self._select_features(codes, labels)
