@@ -1,5 +1,7 @@
 """Feature vectors in, graph embeddings out."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -9,6 +11,7 @@ from predictors.base import Floats
 from predictors.graph.network import place, similarity_graph
 from predictors.graph.node2vec import node2vec
 from predictors.graph.spectral import GRAREP_ORDERS, grarep, socdim
+from predictors.threads import in_threads, thread_budget, thread_count
 
 if TYPE_CHECKING:
     import networkx
@@ -51,12 +54,10 @@ class GraphEmbedding(BaseEstimator):
 
         most = len(sample) - 2  # the eigensolvers need fewer dimensions than nodes
         self.sizes_ = [min(size, most) for size in (self.socdim_dimensions, self.grarep_dimensions)]
-        self.embeddings_ = np.hstack(
-            [
-                node2vec(graph, self.node2vec_dimensions, seed, self.p, self.q),
-                socdim(graph, self.sizes_[0], seed),
-                grarep(graph, self.sizes_[1], seed),
-            ]
+        self.embeddings_ = _side_by_side(
+            partial(node2vec, graph, self.node2vec_dimensions, seed, self.p, self.q),
+            partial(socdim, graph, self.sizes_[0], seed),
+            partial(grarep, graph, self.sizes_[1], seed),
         )
         return self
 
@@ -86,3 +87,14 @@ class GraphEmbedding(BaseEstimator):
         import networkx
 
         return networkx.from_scipy_sparse_array(self.adjacency_)
+
+
+def _side_by_side(*embeddings: Callable[[], Floats]) -> Floats:
+    """Each may use all the threads, so that one fills the cores that another leaves idle."""
+    threads = thread_count()
+
+    def embed(embedding: Callable[[], Floats]) -> Floats:
+        with thread_budget(threads):
+            return embedding()
+
+    return np.hstack(in_threads(embed, embeddings))

@@ -46,7 +46,8 @@ def grarep(adjacency: csr_array, dimensions: int, seed: int) -> Floats:
 
     def associate(columns: slice) -> None:
         block = power[:, columns] = work[:, columns] / degrees
-        work[:, columns] = np.log(np.maximum(block * (n / block.sum(axis=0)), 1))
+        block *= n / block.sum(axis=0)
+        work[:, columns] = np.log(np.maximum(block, 1, out=block), out=block)
 
     parts = []
     for order in range(GRAREP_ORDERS):
@@ -73,10 +74,14 @@ def _neighbour_sums(starts: Indices, neighbours: Indices, rows: Floats) -> Float
 
 
 def _factor(matrix: Floats, dimensions: int, seed: int) -> Floats:
-    filled = np.count_nonzero(matrix)
-    if not filled:  # the walk has mixed: no pair is more associated than by chance
+    filled = matrix > 0
+    count = np.count_nonzero(filled)
+    if not count:  # the walk has mixed: no pair is more associated than by chance
         return np.zeros((len(matrix), dimensions))
-    operand = csr_array(matrix) if filled < matrix.size / 10 else matrix
+    operand = matrix
+    if count < matrix.size / 10:
+        cells = np.divmod(np.flatnonzero(filled), len(matrix))  # far quicker than SciPy's search
+        operand = csr_array((matrix[cells], cells), shape=matrix.shape)
     left, values, _ = svds(operand, dimensions, tol=1e-3, rng=seed)
     order = np.argsort(-values)
     return _signed(left[:, order] * np.sqrt(values[order]))
