@@ -20,7 +20,7 @@ _CALLS = {
     "audit": "bench.audit.auditing",
     "reproduce": "bench.reproduction.page",
     "train": "bench.sites.training",
-    "load_model": "bench.sites.training",
+    "load_model": "bench.sites.choosing",
     "predict": "bench.sites.prediction",
     "scan": "bench.sites.scanning",
 }

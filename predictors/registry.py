@@ -15,6 +15,7 @@ class Entry:
     citation: str = ""  # empty for this project's own
     libraries: tuple[str, ...] = ()  # that its scores depend on, beside NumPy, SciPy, scikit-learn
     saved_types: tuple[str, ...] = ()  # what its model files may hold, beside its own class
+    keeps_windows: bool = False  # it scores by comparing with training windows, or their features
     needs: tuple[str, str] | None = None  # an optional library, and the extra that installs it
     default: bool = True
     uses_context: bool = False
@@ -36,6 +37,22 @@ SVM_LIBRARIES = ("numba", "imbalanced-learn")
 BOOSTERS = ("catboost", "lightgbm", "xgboost")
 RAM_ESVM_PAPER = "Chen, Xing and Zou 2017, Scientific Reports 7:40242"
 
+# Saved types that several predictors share. A model file names a class without its module.
+DACC = "predictors.features.dacc:DACC"
+NPPS = "predictors.features.propensity:NPPS"
+PSEKNC = "predictors.features.pseknc:PseKNC"
+PSKP = "predictors.features.propensity:PSKP"
+CLASSIFIER = "predictors.classifiers:Classifier"
+PIPELINES = ("sklearn.pipeline:Pipeline", "sklearn.pipeline:FeatureUnion")
+LOGISTIC = ("sklearn.linear_model:LogisticRegression", "sklearn.preprocessing:StandardScaler")
+RBF_SVM = ("predictors.svm.machine:RBFSVM", "sklearn.preprocessing:StandardScaler")
+MOTIF_SVM = (
+    "predictors.svm.machine:LinearSVM",
+    "predictors.features.motifs:Motifs",
+    "scipy.sparse:csr_array",
+)
+GKM_SVM = ("predictors.svm.machine:GappedKmerSVM", "sklearn.preprocessing:FunctionTransformer")
+
 REGISTRY = {
     "m6age": Entry(
         "predictors.m6age:M6AGE",
@@ -45,6 +62,28 @@ REGISTRY = {
         citation="Wang et al. 2021, Frontiers in Genetics 12:670852",
         libraries=(*BOOSTERS, "gensim", "imbalanced-learn", "networkx", "numba"),
         uses_gpu=True,
+        saved_types=(
+            CLASSIFIER,
+            NPPS,
+            PSEKNC,
+            *PIPELINES,
+            *LOGISTIC,
+            "predictors.features.chemical:EIIP",
+            "predictors.features.chemical:NCPND",
+            "predictors.features.ctd:CTD",
+            "predictors.features.joined:Joined",
+            "predictors.features.propensity:BPB",
+            "predictors.features.spectrum:NPS",
+            "predictors.graph.embedding:GraphEmbedding",
+            "scipy.sparse:csr_array",
+            "sklearn.ensemble:RandomForestClassifier",
+            "sklearn.naive_bayes:GaussianNB",
+            "sklearn.neighbors:KNeighborsClassifier",
+            "sklearn.preprocessing:MinMaxScaler",
+            "sklearn.tree:DecisionTreeClassifier",
+            "sklearn.tree._tree:Tree",
+        ),
+        keeps_windows=True,
     ),
     "m6a-hpcs": Entry(
         "predictors.m6a_hpcs:M6AHPCS",
@@ -53,6 +92,8 @@ REGISTRY = {
         growth=1.4,
         citation="Zhang et al. 2016, Analytical Biochemistry 511:52",
         libraries=SVM_LIBRARIES,
+        saved_types=(DACC, PSEKNC, *PIPELINES, *RBF_SVM),
+        keeps_windows=True,
     ),
     "targetm6a": Entry(
         "predictors.targetm6a:TargetM6A",
@@ -61,6 +102,14 @@ REGISTRY = {
         growth=1.3,
         citation="Li et al. 2016, IEEE Transactions on NanoBioscience 15:674",
         libraries=SVM_LIBRARIES,
+        saved_types=(
+            PSKP,
+            *PIPELINES,
+            *RBF_SVM,
+            "predictors.features.spectrum:Composition",
+            "predictors.targetm6a:BestByFScore",
+        ),
+        keeps_windows=True,
     ),
     "ram-npps": Entry(
         "predictors.ram_npps:RAMNPPS",
@@ -69,6 +118,8 @@ REGISTRY = {
         growth=1.4,
         citation="Xing, Su, Guo and Wei 2017, Scientific Reports 7:46757",
         libraries=SVM_LIBRARIES,
+        saved_types=(NPPS, *RBF_SVM),
+        keeps_windows=True,
     ),
     "m6apred-el": Entry(
         "predictors.m6apred_el:M6APredEL",
@@ -77,6 +128,14 @@ REGISTRY = {
         growth=1.5,
         citation="Wei, Chen and Su 2018, Molecular Therapy Nucleic Acids 12:635",
         libraries=SVM_LIBRARIES,
+        saved_types=(
+            DACC,
+            PSKP,
+            *RBF_SVM,
+            "predictors.m6apred_el:FlankNCPND",
+            "predictors.m6apred_el:Member",
+        ),
+        keeps_windows=True,
     ),
     "ram-esvm": Entry(
         "predictors.ram_esvm:RAMESVM",
@@ -85,6 +144,16 @@ REGISTRY = {
         growth=1.8,
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
+        saved_types=(
+            PSEKNC,
+            *RBF_SVM,
+            *MOTIF_SVM,
+            *GKM_SVM,
+            "predictors.ram_esvm:GkmSVM",
+            "predictors.ram_esvm:SVMMotif",
+            "predictors.ram_esvm:SVMPseKNC",
+        ),
+        keeps_windows=True,
     ),
     "deepm6aseq": Entry(
         "predictors.deepm6aseq:DeepM6ASeq",
@@ -104,6 +173,12 @@ REGISTRY = {
         uses_context=True,
         caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
         "excepted (S21's training part overlaps S51).",
+        saved_types=(
+            CLASSIFIER,
+            "predictors.features.context:Context",
+            "predictors.features.word_table:WordTable",
+            "predictors.mosaic_context:ContextModel",
+        ),
     ),
     "control-motif": Entry(
         "predictors.controls:MotifControl",
@@ -116,13 +191,14 @@ REGISTRY = {
         "control: base composition alone",
         cost=0.02,
         control="the composition control",
+        saved_types=LOGISTIC,
     ),
     "control-position": Entry(
         "predictors.position_control:PositionControl",
         "control: place on the transcript alone",
         cost=0.1,
         libraries=("catboost",),
-        saved_types=("predictors.classifiers.Classifier",),
+        saved_types=(CLASSIFIER,),
         uses_context=True,
         needs_context=True,
         control="the position control",
@@ -134,6 +210,8 @@ REGISTRY = {
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
         default=False,
+        saved_types=(PSEKNC, *RBF_SVM),
+        keeps_windows=True,
     ),
     "svm-motif": Entry(
         "predictors.ram_esvm:SVMMotif",
@@ -143,6 +221,8 @@ REGISTRY = {
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
         default=False,
+        saved_types=MOTIF_SVM,
+        keeps_windows=True,
     ),
     "gkm-svm": Entry(
         "predictors.ram_esvm:GkmSVM",
@@ -152,6 +232,8 @@ REGISTRY = {
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
         default=False,
+        saved_types=GKM_SVM,
+        keeps_windows=True,
     ),
 }
 CONTROLS = tuple(name for name, entry in REGISTRY.items() if entry.control)

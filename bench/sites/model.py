@@ -1,88 +1,137 @@
-"""A fitted predictor, with what held-out folds say about its scores."""
+"""A fitted predictor, with what held-out data say about its scores."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from bench.data.dataset import Dataset
 from bench.errors import InputError
-from bench.running.entrants import Entrant
-from bench.scoring.statistics import auc
+from bench.sites.calibration import Calibration
+from bench.sites.origin import Origin
+from predictors.context import LEVELS, InContext
 from predictors.sequences import Windows
 
 DEFAULT_SPECIFICITY = 0.9
-LEAST_AUC = 0.65  # motif-matched; below it a scan would mostly report noise
+LEAST_AUC = 0.65  # matched; below it a scan would mostly report noise
 DECIMALS = 6
 
-
-@dataclass(frozen=True)
-class Calibration:
-    """Scores of held-out training windows, on the central 5-mers that both classes have."""
-
-    motifs: list[str]
-    matched_auc: float | None
-    positives: list[float]
-    negatives: list[float]  # ascending
-
-    @classmethod
-    def of(cls, held_out: pd.DataFrame) -> Self:
-        in_both = held_out.groupby("motif")["label"].transform("nunique") == 2
-        shared = held_out[in_both & ~held_out["motif"].str.contains("N")]
-        # With no such 5-mer a scan refuses, but `predict` still needs a threshold.
-        kept = shared if len(shared) else held_out
-        matched = auc(kept["label"], kept["score"], kept["fold"], kept["motif"].to_numpy(str)).value
-        scores = kept["score"].round(DECIMALS)
-        return cls(
-            sorted(set(shared["motif"])),
-            None if np.isnan(matched) else matched,
-            sorted(scores[kept["label"] == 1]),
-            sorted(scores[kept["label"] == 0]),
-        )
-
-    def specificity(self, scores: Any) -> Any:
-        """The share of held-out non-sites that score lower."""
-        return np.searchsorted(self.negatives, scores, "left") / len(self.negatives)
-
-    def sensitivity(self, specificity: float) -> float:
-        return float(np.mean(self.specificity(self.positives) >= specificity))
+WITH_CONTEXT = {
+    "exons": "With the exons known",
+    "mrna": "On whole mRNAs without their exons",
+    "none": "From the sequence around a site alone",
+}
+REGION_NAMES = {"5utr": "the 5' UTR", "cds": "the coding region", "3utr": "the 3' UTR"}
+MEASURED_ON = {
+    "transcripts": "These figures come from whole transcripts that were held out of training.",
+    "annotated transcripts": "These figures come from whole transcripts that were held out of "
+    "training, with their annotated coding regions. A scan without annotation must guess those, "
+    "and may do worse.",
+    "windows": "These figures come from windows that were held out of training, and not from "
+    "whole transcripts, where the model may do worse.",
+}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    entrant: Entrant
-    training: Dataset
     estimator: Any
-    calibration: Calibration
+    origin: Origin
+    length: int  # of its windows
+    motifs: tuple[str, ...]  # the central 5-mers that it scans: both training classes had them
+    centres: str  # the bases at its sites: A for m6A
+    calibrations: Mapping[str, Calibration]  # by level of context, from the poorest
+
+    def __repr__(self) -> str:
+        return f"<Model: {self.name}>"
 
     @property
-    def length(self) -> int:
-        return self.training.length
+    def name(self) -> str:
+        return f"{self.origin.label} trained on {self.origin.dataset}"
+
+    @property
+    def organism(self) -> str:
+        return self.origin.organism
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return tuple(self.calibrations)
 
     @property
     def can_scan(self) -> bool:
-        return (self.calibration.matched_auc or 0) >= LEAST_AUC
+        return any((one.matched_auc or 0) >= LEAST_AUC for one in self.calibrations.values())
 
-    def judge(self, windows: Windows, specificity: float = DEFAULT_SPECIFICITY) -> pd.DataFrame:
-        """`score, specificity, call` for each window: the one rule behind every interface."""
-        scores = self.estimator.predict_proba(windows)[:, 1].round(DECIMALS)
-        reached = self.calibration.specificity(scores)
-        calls = (reached >= as_share(specificity)).astype(int)
-        # Rounded down, so that a site never shows the threshold without reaching it.
-        shown = np.floor(reached * 1e4 + 1e-9) / 1e4
-        return pd.DataFrame({"score": scores, "specificity": shown, "call": calls})
+    def threshold(self, specificity: float = DEFAULT_SPECIFICITY, level: str = "none") -> float:
+        """A site is called if its score is above this."""
+        return self.calibrations[level].threshold(as_share(specificity))
 
-    def describe(self, specificity: float = DEFAULT_SPECIFICITY) -> str:
-        calibration, share = self.calibration, as_share(specificity)
+    def judge(
+        self,
+        windows: Windows,
+        specificity: float = DEFAULT_SPECIFICITY,
+        context: pd.DataFrame | None = None,
+    ) -> pd.DataFrame:
+        """`score, specificity, call, context` for each window: the rule behind every interface.
+
+        `context` has a row for each window. The richest level that it gives, and that the model
+        was trained on, is used and reported.
+        """
+        sites = InContext.of(windows, context)
+        places = np.minimum(sites.levels(), len(self.levels) - 1)
+        scores = score(self.estimator, sites.at_level(places))
+        reached, calls = np.zeros(len(sites)), np.zeros(len(sites), int)
+        for place, (level, calibration) in enumerate(self.calibrations.items()):
+            rows = places == place
+            reached[rows] = calibration.specificity(scores[rows])
+            calls[rows] = scores[rows] > self.threshold(specificity, level)
+        used = np.array(list(LEVELS), object)[places]
+        return pd.DataFrame(
+            {"score": scores, "specificity": reached, "call": calls, "context": used}
+        )
+
+    def describe(
+        self, specificity: float = DEFAULT_SPECIFICITY, contexts: Collection[str] | None = None
+    ) -> str:
+        """In plain words: what the model is, and how well it does at these levels of context."""
+        share = as_share(specificity)
+        levels = [level for level in reversed(self.levels) if contexts is None or level in contexts]
+        sentences = [self._introduction()]
+        sentences += [self._figures(level, share) for level in levels]
+        bases = {self.calibrations[level].basis for level in levels}
+        sentences += [MEASURED_ON[basis] for basis in reversed(MEASURED_ON) if basis in bases][:1]
+        return " ".join(sentences)
+
+    def _introduction(self) -> str:
+        subject = f"This model is for {self.organism} RNA. It" if self.organism else "The model"
+        simulated = " (simulated)" if self.origin.simulated else ""
+        return (
+            f"{subject} is {self.name}{simulated}, and reads {self.length} nt around each of "
+            f"{len(self.motifs)} central 5-mers."
+        )
+
+    def _figures(self, level: str, share: float) -> str:
+        calibration = self.calibrations[level]
+        regions = [REGION_NAMES[name] for name in calibration.regions]
+        listed = " and ".join(filter(None, [", ".join(regions[:-1]), *regions[-1:]]))
+        where = f" in {'each of ' * (len(regions) > 1)}{listed}" if regions else ""
         matched = "unknown" if calibration.matched_auc is None else f"{calibration.matched_auc:.3f}"
         return (
-            f"{self.entrant.label} trained on {self.training.name}"
-            f"{' (simulated)' if self.training.simulated else ''}, {self.length}-nt windows. "
-            f"Held out, on the {len(calibration.motifs)} central 5-mers that it scans: "
-            f"motif-matched AUC {matched}, and sensitivity {calibration.sensitivity(share):.1%} "
-            f"at {100 * share:g}% specificity."
+            f"{WITH_CONTEXT[level]}, it finds {calibration.sensitivity(share):.1%} of the known "
+            f"sites (sensitivity) and leaves at least {100 * share:g}% of the other candidates "
+            f"uncalled{where} (specificity). It has matched AUC {matched}, where 0.5 is chance."
         )
+
+
+def score(estimator: Any, sites: InContext) -> NDArray[np.float64]:
+    """Rounded, so that the last digits, which vary between machines, decide no call."""
+    if not len(sites):
+        return np.empty(0)
+    return estimator.predict_proba(seen_by(estimator, sites))[:, 1].round(DECIMALS)
+
+
+def seen_by(estimator: Any, sites: InContext) -> Any:
+    return sites if getattr(estimator, "uses_context", False) else sites.codes
 
 
 def as_share(specificity: float) -> float:

@@ -1,120 +1,133 @@
-"""A model as one versioned zip file. Opening it runs no code from it.
+"""A model as one versioned zip file of JSON and plain arrays. Opening it runs no code from it.
 
-`model.json` holds the predictor's name, its settings, the training windows and the calibration:
-enough to refit. `estimator.skops` holds the fitted estimator, and is used only under the code and
-library versions that made it.
+The file also holds made-up probe windows with their scores. They are scored again on opening, so
+a library that would change the model's scores cannot do so unnoticed.
 """
 
+import io
 import json
-import zlib
-from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import pandas as pd
+import numpy as np
 
-from bench.data.dataset import Dataset
 from bench.errors import InputError
 from bench.files import replacing
-from bench.running.entrants import Entrant, entrant
-from bench.sites.allowed_types import ALLOWED_TYPES
-from bench.sites.model import Calibration, Model
+from bench.sites import fitted_state, model_format1
+from bench.sites.calibration import Calibration
+from bench.sites.model import Model, seen_by
+from bench.sites.origin import Origin
+from predictors.context import InContext
 from predictors.registry import REGISTRY
+from predictors.sequences import UNKNOWN, centre, encode
 
 KIND = "m6a-bench model"
-FORMAT = 1
-LARGEST_MEMBER = 4 * 10**9  # bytes, unpacked
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """A file whose estimator was fitted by other code or libraries, and must be fitted again."""
-
-    entrant: Entrant
-    training: Dataset
-    changes: list[str]
+FORMAT = 2
+LARGEST = 4 * 10**9  # bytes, unpacked
+PROBES = 24
+PROBE_TOLERANCE = 1e-4  # on a decision value; processors round single precision differently
 
 
 def save(model: Model, path: Path) -> None:
-    import skops.io
-
+    name, arrays = model.origin.predictor, fitted_state.Arrays()
+    probes = _made_up_sites(model)
+    probed = (probes.codes, probes.context, _decisions(model, probes))
     description = {
         "kind": KIND,
         "format": FORMAT,
-        "predictor": model.entrant.name,
-        "chosen": model.entrant.chosen,
-        "settings": model.estimator.get_params(deep=False),
-        "versions": _versions(model.entrant),
-        "dataset": model.training.name,
-        "simulated": model.training.simulated,
-        "sequences": model.training.windows["sequence"].tolist(),
-        "labels": model.training.labels.tolist(),
-        "calibration": asdict(model.calibration),
+        "predictor": name,
+        "keeps_training_windows": REGISTRY[name].keeps_windows,
+        "length": model.length,
+        "motifs": model.motifs,
+        "centres": model.centres,
+        "origin": vars(model.origin),
+        "calibrations": {level: vars(one) for level, one in model.calibrations.items()},
+        "probes": fitted_state.pack(probed, name, arrays),
+        "estimator": fitted_state.pack(model.estimator, name, arrays),
+        "arrays": len(arrays),
     }
-    with (
-        replacing(path) as scratch,
-        ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        archive.writestr("model.json", json.dumps(description))
-        archive.writestr("estimator.skops", skops.io.dumps(model.estimator))
+    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
+        # A ZipInfo has a fixed date, so one model always gives the same bytes.
+        archive.writestr(ZipInfo("model.json"), json.dumps(description), ZIP_DEFLATED)
+        for place, array in enumerate(arrays):
+            np.save(content := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(ZipInfo(f"arrays/{place}.npy"), content.getvalue(), ZIP_DEFLATED)
 
 
-def read(path: Path) -> Model | Recipe:
+def read(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"there is no model file {path}")
     try:
         with ZipFile(path) as archive:
-            if any(member.file_size > LARGEST_MEMBER for member in archive.infolist()):
-                raise InputError(f"{path} unpacks to more than a model may, 4 GB")
-            return _opened(
-                path, json.loads(archive.read("model.json")), archive.read("estimator.skops")
-            )
-    except InputError:
+            return _opened(archive)
+    except InputError as error:
+        raise InputError(f"cannot use {path}: {error}") from None
+    except PermissionError:
         raise
-    except (
-        BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        OSError,
-        KeyError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except Exception as error:  # damage can surface anywhere, in any library's own error
         raise InputError(f"{path} is truncated, damaged, or not an m6a-bench model") from error
 
 
-def _opened(path: Path, description: dict[str, Any], fitted: bytes) -> Model | Recipe:
+def _opened(archive: ZipFile) -> Model:
+    if sum(member.file_size for member in archive.infolist()) > LARGEST:
+        raise InputError("it unpacks to more than a model may, 4 GB")
+    description = json.loads(archive.read("model.json"))
     if description["kind"] != KIND:
         raise ValueError(description["kind"])
     # Only a registry name: a module:object from the file would be code of its choosing.
-    if description["format"] != FORMAT or description["predictor"] not in REGISTRY:
-        raise InputError(f"{path} comes from a later m6a-bench; upgrade to open it")
-    recipe = replace(
-        entrant(description["predictor"]),
-        chosen=description["chosen"],
-        defaults=description["settings"],
+    if description["format"] not in (1, FORMAT) or description["predictor"] not in REGISTRY:
+        raise InputError("it comes from a later m6a-bench; upgrade to open it")
+    name = description["predictor"]
+    if (needs := REGISTRY[name].needs) and not REGISTRY[name].installed:
+        raise InputError(f'it needs {needs[0]}. In the checkout, run: pip install ".[{needs[1]}]"')
+    if description["format"] == 1:
+        return model_format1.read(description, archive.read("estimator.skops"))
+
+    arrays = [
+        np.load(io.BytesIO(archive.read(f"arrays/{place}.npy")), allow_pickle=False)
+        for place in range(description["arrays"])
+    ]
+    model = Model(
+        fitted_state.unpack(description["estimator"], name, arrays),
+        Origin(**description["origin"]),
+        description["length"],
+        tuple(description["motifs"]),
+        description["centres"],
+        {level: Calibration(**one) for level, one in description["calibrations"].items()},
     )
-    windows = pd.DataFrame({"sequence": description["sequences"], "label": description["labels"]})
-    windows = windows.assign(id=windows.index.astype(str), part="train")
-    training = Dataset(str(description["dataset"]), windows, simulated=description["simulated"])
-
-    then = dict(description["versions"])
-    if changes := [name for name, now in _versions(recipe).items() if then.get(name) != now]:
-        return Recipe(recipe, training, changes)
-
-    import skops.io
-
-    if foreign := set(skops.io.get_untrusted_types(data=fitted)) - ALLOWED_TYPES:
-        raise InputError(
-            f"{path} holds objects that no model of ours has: {', '.join(sorted(foreign))}"
-        )
-    estimator = skops.io.loads(fitted, trusted=list(ALLOWED_TYPES))
-    if type(estimator) is not type(recipe.build()):
-        raise ValueError(type(estimator))
-    return Model(recipe, training, estimator, Calibration(**description["calibration"]))
+    codes, context, expected = fitted_state.unpack(description["probes"], name, arrays)
+    _check(model, InContext(codes, context), expected)
+    return model
 
 
-def _versions(recipe: Entrant) -> dict[str, str]:
-    return {"the predictor's code": recipe.code, **recipe.versions}
+def _check(model: Model, probes: InContext, expected: Any) -> None:
+    versions = ", ".join(f"{name} {number}" for name, number in model.origin.versions.items())
+    refusal = InputError(
+        "it does not give the scores here that it gave where it was saved. Train it again, or "
+        f"install the versions that made it: {versions}"
+    )
+    try:
+        decisions = _decisions(model, probes)
+    except Exception as error:  # another version of a library may fail in any way
+        raise refusal from error
+    if not np.allclose(decisions, expected, rtol=0, atol=PROBE_TOLERANCE):
+        raise refusal
+
+
+def _decisions(model: Model, probes: InContext) -> Any:
+    """Not the scores, which are squashed so close to 0 or 1 that a change could hide."""
+    return model.estimator.decision_function(seen_by(model.estimator, probes))
+
+
+def _made_up_sites(model: Model) -> InContext:
+    """Random windows around the model's 5-mers, some padded, at each level of context in turn."""
+    random = np.random.default_rng(0)
+    codes = random.integers(4, size=(PROBES, model.length), dtype=np.uint8)
+    if model.motifs:
+        centre(codes, 5)[:] = encode(np.resize(model.motifs, PROBES))
+    codes[::5, : model.length // 4] = UNKNOWN
+    sites = InContext.of(codes)
+    sites.context[:] = random.integers(1500, size=sites.context.shape)
+    sites.column("from_stop_codon")[:] -= 1000
+    return sites.at_level(np.arange(PROBES) % len(model.levels))

@@ -9,9 +9,11 @@ import pandas as pd
 from bench.console import note
 from bench.data.readers import Reading, read_windows
 from bench.errors import InputError
+from bench.sites.choosing import load_model
 from bench.sites.model import DEFAULT_SPECIFICITY, Model
-from bench.sites.training import load_model
-from predictors.sequences import central_motifs, centre, encode
+from predictors.sequences import Codes, central_motifs, centre, encode
+
+COLUMNS = ["id", "score", "call", "specificity", "context", "note"]
 
 
 def predict(
@@ -19,38 +21,70 @@ def predict(
     windows: str | Path | pd.DataFrame | Iterable[str],
     *,
     specificity: float = DEFAULT_SPECIFICITY,
+    all_motifs: bool = False,
     sheet: str | None = None,
     skip_invalid: bool = False,
 ) -> pd.DataFrame:
-    """`id, score, call, specificity` for a file, sequences, or a table with `sequence`."""
-    if isinstance(windows, str | Path):
-        table, notes = read_windows(windows, Reading(sheet, skip_invalid))
-        for text in notes:
-            note(text)
-    else:
-        table = (
-            windows
-            if isinstance(windows, pd.DataFrame)
-            else pd.DataFrame({"sequence": list(windows)})
-        )
+    """A row of `COLUMNS` for each window of a file, a list, or a table with `sequence`.
+
+    A table's context columns are used. A window that a scan would pass over keeps its score, but
+    gets no call and no specificity unless `all_motifs` is set.
+    """
+    table = read(windows, sheet, skip_invalid)
     model = load_model(model)
+    codes = _cropped(table, model.length)
+    judged = model.judge(codes, specificity, table)
+
+    motifs = pd.Series(central_motifs(codes))
+    reasons = motifs.map({motif: _why_not_scanned(motif, model) for motif in motifs.unique()})
+    if (unscanned := reasons != "").any() and not all_motifs:
+        judged.loc[unscanned, ["call", "specificity"]] = 0, np.nan
+        note(
+            f"No call is made for {unscanned.sum():,} of {len(table):,} windows, whose central "
+            "5-mers this model does not scan. The column `note` says why."
+        )
+    ids = list(table.get("id", [f"sequence{row + 1}" for row in range(len(table))]))
+    return judged.assign(id=ids, note=reasons)[COLUMNS]
+
+
+def read(
+    windows: str | Path | pd.DataFrame | Iterable[str],
+    sheet: str | None = None,
+    skip_invalid: bool = False,
+) -> pd.DataFrame:
+    if isinstance(windows, pd.DataFrame):
+        return windows
+    if not isinstance(windows, str | Path):
+        return pd.DataFrame({"sequence": list(windows)})
+    table, notes = read_windows(windows, Reading(sheet, skip_invalid))
+    for text in notes:
+        note(text)
+    return table
+
+
+def _cropped(table: pd.DataFrame, needed: int) -> Codes:
+    if "sequence" not in table or table["sequence"].isna().any():
+        raise InputError("the table needs a column `sequence`, with a window in every row")
     try:
         codes = encode(table["sequence"].tolist())
     except ValueError as error:
         raise InputError(str(error)) from None
-    ids = list(table.get("id", [f"sequence{row + 1}" for row in range(len(table))]))
     length = codes.shape[1]
-    if length < model.length or length % 2 == 0:
+    if length < needed or length % 2 == 0:
         raise InputError(
-            f"the windows have {length} nt, and this model needs {model.length}, or a greater odd "
+            f"the windows have {length} nt, and this model needs {needed}, or a greater odd "
             "number, around the site. Use longer windows, or a model trained on shorter ones."
         )
-    if length > model.length:
-        note(f"The windows were centre-cropped from {length} to the model's {model.length} nt.")
-    if unfamiliar := np.sum(~np.isin(central_motifs(codes), model.calibration.motifs)):
-        note(
-            f"{unfamiliar:,} of {len(codes):,} windows have a central 5-mer that the training data "
-            "lacks in one class or both. Their scores may reflect only that."
-        )
-    judged = model.judge(centre(codes, model.length), specificity)
-    return judged.assign(id=ids)[["id", "score", "call", "specificity"]]
+    if length > needed:
+        note(f"The windows were centre-cropped from {length} to the model's {needed} nt.")
+    return centre(codes, needed)
+
+
+def _why_not_scanned(motif: str, model: Model) -> str:
+    if motif in model.motifs:
+        return ""
+    if motif[2] not in model.centres:
+        return f"the central base is {motif[2]} and not {' or '.join(model.centres)}"
+    if "N" in motif:
+        return f"the central 5-mer {motif} has an unknown base"
+    return f"the training data lack the central 5-mer {motif} in one class or both"

@@ -15,8 +15,8 @@ from bench.console import note
 from bench.errors import InputError
 from bench.reference.annotation import Annotation
 from bench.reference.fasta import read_transcripts
+from bench.sites.choosing import load_model
 from bench.sites.model import DEFAULT_SPECIFICITY, LEAST_AUC, Model, as_share
-from bench.sites.training import load_model
 from predictors.sequences import BASES, CODE_OF_BYTE, DRACH, UNKNOWN, Codes, encode, words
 from predictors.threads import blocks
 
@@ -77,10 +77,8 @@ class Scan:
         self.annotation = None if gtf is None else Annotation(Path(gtf))
         self.counts: Counter[str] = Counter()
         self._half = model.length // 2
-        # The base that this model is about: A for m6A.
-        usual = BASES[np.bincount(model.training.codes[:, self._half], minlength=4)[:4].argmax()]
-        self._centres = {usual, *(motif[2] for motif in model.calibration.motifs)}
-        self._scanned = _motif_mask(MOTIFS.tolist() if all_motifs else model.calibration.motifs)
+        self._centres = set(model.centres)
+        self._scanned = _motif_mask(MOTIFS.tolist() if all_motifs else list(model.motifs))
         self._is_drach = _motif_mask(list(DRACH))
 
     def sites(self, transcripts: Iterable[tuple[str, str]]) -> Iterator[pd.DataFrame]:

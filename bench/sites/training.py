@@ -1,4 +1,4 @@
-"""Getting a model: train one, open a file, or take the one kept from its first use."""
+"""Training a model: one fit on all training windows, and held-out fits that calibrate it."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 from platformdirs import user_cache_path
 
 from bench.console import note
@@ -14,25 +15,27 @@ from bench.data.dataset import Dataset
 from bench.data.load import load_dataset
 from bench.data.splits import split
 from bench.errors import InputError, choose
-from bench.files import digest
+from bench.files import digest, protect
 from bench.running.entrants import Entrant, entrants
 from bench.running.runner import evaluate
 from bench.running.store import Store
 from bench.running.trials import Course, Trial
+from bench.scoring.statistics import auc
 from bench.sites import model_file
-from bench.sites.model import Calibration, Model
+from bench.sites.calibration import Calibration
+from bench.sites.choosing import SPECIES, recommended
+from bench.sites.model import DECIMALS, Model
+from bench.sites.origin import Origin, centre_bases, organism_of, window_hashes
 from predictors.registry import REGISTRY
 from predictors.threads import thread_budget
 
-HUMAN = "clsm6a-hek293"
-SPECIES = {"arabidopsis": "A101", "yeast": "S51", "human": HUMAN, "mouse": HUMAN, "rat": HUMAN}
 HELD_OUT_FOLDS = 4
 FITS = HELD_OUT_FOLDS + 1
 
 
 def train(
     dataset: Dataset | str | Path | None = None,
-    predictor: str = "mosaic",
+    predictor: Any = "mosaic",
     *,
     species: str | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -43,12 +46,21 @@ def train(
     output: str | Path | None = None,
     reuse: bool = False,
     on_fit: Callable[[], None] = lambda: None,
+    **reading: Any,
 ) -> Model:
-    """Fit a built-in predictor on the dataset's training part, and save it to `output` if given.
+    """Fit a predictor on the dataset's training part, and save it to `output` if given.
 
-    With `reuse`, the model is kept in the user's cache and trained only once.
+    With `reuse`, the model is kept in the user's cache and trained only once. The other options
+    are those of `load_dataset`.
     """
-    loaded = load_dataset(training_source(dataset, species))
+    class_files = [reading.get("pos"), reading.get("neg")]
+    if (dataset is not None) + bool(species) + any(class_files) != 1:
+        raise InputError(
+            f"choose the training data in one way: --species ({', '.join(SPECIES)}), --dataset, "
+            "or --pos with --neg"
+        )
+    protect([output], [dataset, *class_files])
+    loaded = load_dataset(recommended(species).dataset if species else dataset, **reading)
     name = choose(predictor, REGISTRY, "built-in predictor")
     (recipe,) = entrants(name, settings, seed, imbalance, device)
     # New windows cannot join a saved graph, so the held-out folds must be placed too.
@@ -57,43 +69,8 @@ def train(
     model = (_kept if reuse else _fit)(recipe, training, jobs, on_fit)
     if output is not None:
         model_file.save(model, Path(output))
-        note(
-            f"Saved {output}. It holds the {len(training):,} training windows, so that it can be "
-            "refitted under other library versions: share it only if you may share them."
-        )
+        note(f"Saved {output}.")
     return model
-
-
-def load_model(source: Model | str | Path) -> Model:
-    """Open a model file, refitting it if it was made by other code or library versions."""
-    opened = source if isinstance(source, Model) else model_file.read(Path(source))
-    if isinstance(opened, Model):
-        return opened
-    note(
-        f"{source} was saved with another version of {', '.join(opened.changes)}. Using a refit "
-        "from its settings and training windows; scores may differ slightly."
-    )
-    return _kept(opened.entrant.given(device="cpu"), opened.training, None, lambda: None)
-
-
-def training_source(
-    dataset: Dataset | str | Path | None, species: str | None, class_files: bool = False
-) -> Dataset | str | Path | None:
-    """The dataset, or the one recommended for the species. There is no default."""
-    if bool(dataset) + bool(species) + class_files != 1:
-        raise InputError(
-            f"choose the training data in one way: --species ({', '.join(SPECIES)}), --dataset, "
-            "or --pos with --neg"
-        )
-    if not species:
-        return dataset
-    species = choose(species, SPECIES, "species")
-    if species != "human" and SPECIES[species] == HUMAN:
-        note(
-            f"Using the human model ({HUMAN}) for {species}: no rodent dataset here can teach a "
-            "model to rank GGACU sites."
-        )
-    return SPECIES[species]
 
 
 def _kept(
@@ -102,8 +79,7 @@ def _kept(
     key = digest(training.name, training.checksum, recipe.fingerprint, recipe.label, HELD_OUT_FOLDS)
     path = user_cache_path("m6a-bench") / "models" / f"{key}.m6a"
     with suppress(InputError):  # not there yet, or damaged
-        if isinstance(model := model_file.read(path), Model):
-            return model
+        return model_file.read(path)
     note(f"Training {recipe.label} on {training.name}, once. It is kept in {path.parent}.")
     model = _fit(recipe, training, jobs, on_fit)
     model_file.save(model, path)
@@ -120,4 +96,28 @@ def _fit(recipe: Entrant, training: Dataset, jobs: int | None, on_fit: Callable[
     with thread_budget(jobs):
         estimator = recipe.build().fit(training.codes, training.labels)
     on_fit()
-    return Model(recipe, training, estimator, Calibration.of(held_out.results[trial].scores))
+    scores = held_out.results[trial].scores
+    in_both = scores.groupby("motif")["label"].transform("nunique") == 2
+    shared = scores[in_both & ~scores["motif"].str.contains("N")]
+    kept = shared if len(shared) else scores
+    matched = auc(kept["label"], kept["score"], kept["fold"], kept["motif"].to_numpy(str)).value
+    calibration = Calibration.of(
+        kept["score"].round(DECIMALS),
+        kept["label"],
+        matched_auc=None if np.isnan(matched) else matched,
+    )
+    motifs = tuple(sorted(set(shared["motif"])))
+    origin = Origin(
+        recipe.name,
+        recipe.label,
+        training.name,
+        organism_of(training.name),
+        training.credit,
+        training.simulated,
+        len(training),
+        [],
+        sorted(set(window_hashes(training.codes))),
+        recipe.versions,
+    )
+    centres = centre_bases(training.codes, motifs)
+    return Model(estimator, origin, training.length, motifs, centres, {"none": calibration})

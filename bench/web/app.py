@@ -14,8 +14,8 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from bench.data.cards import CHECKOUT, DEMO, card_names, read_card
 from bench.errors import InputError
 from bench.report.publishing import FILES
+from bench.sites.choosing import SPECIES, load_model
 from bench.sites.formats import as_text
-from bench.sites.training import SPECIES, load_model
 from bench.text import opened
 from bench.web.jobs import OWN_MODEL, STEPS, Jobs, Query
 from predictors.registry import REGISTRY
@@ -130,9 +130,9 @@ def create_app(
 def _dataset_choices() -> dict[str, str]:
     """Built-in names only: a visitor must not be able to name a file on this machine."""
     choices = {}
-    for name in dict.fromkeys([*SPECIES.values(), *card_names()]):
+    for name in dict.fromkeys([*(one.dataset for one in SPECIES.values()), *card_names()]):
         card = read_card(name)
-        advice = ", recommended" if name in SPECIES.values() else ""
+        advice = ", recommended" if name in (one.dataset for one in SPECIES.values()) else ""
         choices[name] = f"{card.species} {card.tissue}".strip() + f" ({name}{advice})"
     return choices | {DEMO: "Simulated data (demo), for trying the page only"}
 

@@ -1,137 +1,148 @@
 import io
 import json
+import subprocess
+import sys
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
-import skops.io
-from fastapi.testclient import TestClient
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.preprocessing import FunctionTransformer
 
 import bench
 from bench.data.demo import simulate
-from bench.running.entrants import entrants
 from bench.sites import model_file
-from bench.sites.model import Calibration, Model
-from bench.web.app import create_app
+from predictors import REGISTRY
 from predictors.classifiers import NAMES
 
-DATA = simulate(80, 21, signal=3, test=0)
+# Trained on simulated windows by the release that brought each format. Never remake them.
+SAVED = Path(__file__).with_name("saved")
+FORMATS = ("format-1",)
+STORED = {form: json.loads((SAVED / form / "scores.json").read_text()) for form in FORMATS}
 
 
-def fitted_model(name, settings):
-    """With its training scores in place of held-out ones, which these tests do not look at."""
-    (recipe,) = entrants(name, {f"{name}.{key}": value for key, value in settings.items()})
-    estimator = recipe.build().fit(DATA.codes, DATA.labels)
-    scores = {"score": estimator.predict_proba(DATA.codes)[:, 1], "motif": DATA.motifs, "fold": 0}
-    return Model(recipe, DATA, estimator, Calibration.of(DATA.windows.assign(**scores)))
+def each_saved_model():
+    return [
+        pytest.param(form, name, marks=[pytest.mark.deep] * (name == "deepm6aseq"))
+        for form in FORMATS
+        for name in STORED[form]["models"]
+    ]
 
 
-def rewritten(source, target, fitted=None, **changes):
+def rewritten(source, target, change):
     with ZipFile(source) as old, ZipFile(target, "w") as new:
-        new.writestr("model.json", json.dumps(json.loads(old.read("model.json")) | changes))
-        new.writestr("estimator.skops", fitted or old.read("estimator.skops"))
+        for member in old.namelist():
+            content = old.read(member)
+            new.writestr(member, change(content.decode()) if member == "model.json" else content)
     return target
 
 
-def test_a_site_gets_one_score_through_every_interface(name, quick, transcript, command):
-    model = fitted_model(name, quick)
-    model_file.save(model, Path("m.m6a"))
+@pytest.mark.parametrize(("form", "saved"), each_saved_model())
+def test_a_saved_model_gives_its_stored_figures_and_survives_saving_again(form, saved, tmp_path):
+    expected, windows = STORED[form]["models"][saved], pd.DataFrame(STORED[form]["windows"])
+    model = bench.load_model(SAVED / form / f"{saved}.m6a")
+    table = bench.predict(model, windows, all_motifs=True)
+    assert_allclose(table["score"], expected["score"], atol=2e-6)
+    assert table["specificity"].tolist() == expected["specificity"]
+    assert model.calibrations["none"].sensitivity(0.9) == expected["sensitivity"]
+
+    model_file.save(model, tmp_path / "again.m6a")
+    assert bench.predict(tmp_path / "again.m6a", windows, all_motifs=True).equals(table)
+
+
+def test_every_predictor_and_classifier_has_a_saved_model():
+    assert {*REGISTRY, *(f"m6age-{name}" for name in NAMES)} <= set(STORED[FORMATS[-1]]["models"])
+
+
+def test_format_1_keeps_the_chosen_settings_and_the_size_of_its_training_set():
+    origin = bench.load_model(SAVED / "format-1.m6a").origin
+    assert (origin.label, origin.windows) == ("ram-npps (tune=False)", 80)
+
+
+def test_a_site_gets_one_score_through_every_interface(model_path, transcript, command):
+    model = bench.load_model(model_path)
     Path("t.fa").write_text(f">t\n{transcript}\n")
-    sites = bench.scan(model, "t.fa", force=True)
+    sites = bench.scan(model, "t.fa")
     padded = f"{'N' * 10}{transcript}{'N' * 10}"
     windows = [padded[position - 1 : position + 20] for position in sites["position"]]
     assert len(windows) > 10
     assert_allclose(sites["score"], model.estimator.predict_proba(windows)[:, 1], atol=5.1e-7)
 
     Path("w.txt").write_text("\n".join(windows))
-    scanned = command("scan", "t.fa", "--model", "m.m6a", "--force")[1]
-    predicted = command("predict", "w.txt", "--model", "m.m6a")[1]
+    scanned = command("scan", "t.fa", "--model", model_path)[1]
+    predicted = command("predict", "w.txt", "--model", model_path)[1]
+    tables = [pd.read_csv(io.StringIO(text), sep="\t") for text in (scanned, predicted)]
     alone = pd.concat([bench.predict(model, [window]) for window in windows])
-    for table in (
-        alone,
-        *(pd.read_csv(io.StringIO(text), sep="\t") for text in (scanned, predicted)),
-    ):
-        assert_array_equal(
-            table[["score", "specificity", "call"]], sites[["score", "specificity", "call"]]
-        )
-
-    client = TestClient(create_app(model=Path("m.m6a")), "http://localhost")
-    page = client.post(
-        "/scan", data={"text": f">t\n{transcript}", "dataset": "model", "force": "on"}
-    )
-    while "Download TSV" not in page.raise_for_status().text:
-        page = client.get(page.url)
-    assert client.get(f"{page.url}/sites.tsv").text == scanned
+    for table in (alone, *tables):
+        columns = ["score", "specificity", "call"]
+        assert_array_equal(table[columns], sites[columns])
 
 
-@pytest.mark.parametrize("classifier", NAMES)
-def test_every_classifier_survives_saving(classifier, tmp_path):
-    model = fitted_model("m6age", {"classifier": classifier, "graph": False, "iterations": 5})
-    model_file.save(model, tmp_path / "m")
-    assert bench.predict(tmp_path / "m", ["ACG" * 7]).equals(bench.predict(model, ["ACG" * 7]))
+@pytest.mark.parametrize(("predictor", "keeps"), [("mosaic", False), ("gkm-svm", True)])
+def test_a_file_holds_training_windows_only_if_it_says_so(predictor, keeps, tmp_path):
+    training = simulate(40, 11, signal=3, test=0)
+    model_file.save(bench.load_model(SAVED / f"format-1/{predictor}.m6a"), tmp_path / "m")
+    with ZipFile(tmp_path / "m") as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+        said = json.loads(archive.read("model.json"))["keeps_training_windows"]
+    forms = [*map(bytes, training.codes), *map(str.encode, training.windows["sequence"])]
+    assert any(form in content for form in forms) == said == keeps
 
 
-def test_other_versions_get_a_refit_and_a_note(model_path, tmp_path, capsys):
+def test_a_library_that_changes_the_scores_is_noticed(model_path, monkeypatch):
+    from sklearn.preprocessing import StandardScaler
+
+    transform = StandardScaler.transform
+    monkeypatch.setattr(StandardScaler, "transform", lambda self, X: transform(self, X) * 1.01)
+    with pytest.raises(bench.InputError, match=r"does not give the scores .*scikit-learn \d"):
+        bench.load_model(model_path)
+
+
+def test_other_versions_alone_change_nothing(model_path, tmp_path, transcript):
     older = rewritten(
-        model_path, tmp_path / "old.m6a", b"unreadable now", versions={"numpy": "1.0"}
+        model_path, tmp_path / "m", lambda text: text.replace(np.__version__, "1.0.0")
     )
-    windows = DATA.windows["sequence"]
+    assert bench.load_model(older).origin.versions["numpy"] == "1.0.0"
+    windows = [transcript[:21]]
     assert bench.predict(older, windows).equals(bench.predict(model_path, windows))
-    assert "Using a refit" in capsys.readouterr().err
 
 
 def test_truncated_and_foreign_files_are_refused(model_path, tmp_path):
     whole, path = model_path.read_bytes(), tmp_path / "bad.m6a"
     flipped = whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]
-    for content in (
-        b"",
-        whole[: len(whole) // 2],
-        whole[:-5],
-        flipped,
-        b">a\nACGU",
-        skops.io.dumps([]),
-    ):
+    np.savez(other := io.BytesIO(), np.ones(3))
+    for content in (b"", whole[: len(whole) // 2], whole[:-5], flipped, b">a", other.getvalue()):
         path.write_bytes(content)
         with pytest.raises(bench.InputError, match="truncated, damaged, or not an m6a-bench model"):
             bench.load_model(path)
 
 
-def test_no_damage_to_the_zip_directory_gives_a_traceback(model_path, tmp_path):
-    whole, refused = model_path.read_bytes(), 0
-    for at in range(whole.rindex(b"model.json") - 46, len(whole), 2):
-        (tmp_path / "m").write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
-        try:
-            model_file.read(tmp_path / "m")  # dates and permissions do not matter
-        except bench.InputError:
-            refused += 1
-    assert refused > 20
-
-
-def test_a_model_of_format_1_opens():
-    """The file was saved by release 0.1.0 from simulated windows, and must never be remade."""
-    model = bench.load_model(Path(__file__).with_name("format-1.m6a"))
-    assert (model.entrant.label, len(model.training)) == ("ram-npps (tune=False)", 80)
-    expected = model.entrant.build().fit(model.training.codes, model.training.labels)
-    scores = bench.predict(model, model.training.windows)["score"]
-    assert_allclose(scores, expected.predict_proba(model.training.codes)[:, 1], atol=1e-4)
-
-
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("old", "new", "message"),
     [
-        ({"format": 2}, "later m6a-bench"),
-        ({"predictor": "os:getcwd"}, "later m6a-bench"),
-        (
-            {"fitted": skops.io.dumps(FunctionTransformer(print))},
-            "no model of ours has: builtins.print",
-        ),
-        ({"fitted": skops.io.dumps(np.ones(3))}, "not an m6a-bench model"),
+        ('"format": 2', '"format": 3', "later m6a-bench"),
+        ('"predictor": "ram-npps"', '"predictor": "os:getcwd"', "later m6a-bench"),
+        ('"StandardScaler"', '"FunctionTransformer"', "cannot hold .* FunctionTransformer"),
+        ('"StandardScaler"', '"os:getcwd"', "cannot hold .* os:getcwd"),
     ],
 )
-def test_nothing_outside_the_allow_list_is_loaded(model_path, tmp_path, changes, message):
+def test_only_a_predictors_own_types_are_rebuilt(model_path, tmp_path, old, new, message):
     with pytest.raises(bench.InputError, match=message):
-        bench.load_model(rewritten(model_path, tmp_path / "bad.m6a", **changes))
+        bench.load_model(rewritten(model_path, tmp_path / "m", lambda text: text.replace(old, new)))
+
+
+def test_using_a_saved_model_imports_nothing_that_runs_benchmarks(tmp_path):
+    program = """
+import sys, bench
+from bench.cli import app
+model, fasta = sys.argv[1:]
+bench.predict(model, ["AAAGGACUAAA"])
+for command in (["scan", fasta, "--force"], ["predict", fasta]):
+    app([*command, "--model", model], standalone_mode=False)
+sys.exit(" ".join(name for name in sys.modules if name.startswith("bench.running")) or 0)
+"""
+    (tmp_path / "t.fa").write_text(">t\nAAAGGACUAAA\n")
+    arguments = SAVED / "format-1/control-motif.m6a", tmp_path / "t.fa"
+    done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    assert done.returncode == 0, done.stderr
