@@ -32,7 +32,7 @@ class Annotated:
     bounds: "array[int]" = field(default_factory=lambda: array("q"))
     coding: tuple[int, int] | None = None  # on the genome, from the lowest base to the highest
     may_omit_stop: bool = False  # true of GTF, although gffread's includes the stop codon
-    is_partial: bool = False  # the file says that the coding region lacks an end
+    is_complete: bool | None = None  # whether the coding region has both ends, if the file says
 
     def placement(self) -> Placement:
         """Exons that touch or overlap are one exon."""
@@ -69,16 +69,16 @@ class Annotated:
         places = [last - 2, last + 1] if self.may_omit_stop else [last - 2]
         places.sort(key=lambda place: (place - first) % 3 != 0)
         stop = next((place for place in places if rna.startswith(STOP_CODONS, place)), None)
+        # Where the file does not say, a coding region that reaches an end may be cut short there.
+        needs_start = first > 2 if self.is_complete is None else self.is_complete
+        needs_stop = last < len(rna) - 3 if self.is_complete is None else self.is_complete
         has_start = rna.startswith(START_CODON, first) or (
-            first > 2
+            needs_start
             and stop is not None
             and rna.startswith(RARE_START_CODONS, first)
             and reads_through(rna, first, stop)
         )
-        # Not every format marks a coding region as cut short, but it then reaches the end.
-        lacks_start = not has_start and first > 2
-        lacks_stop = stop is None and last < len(rna) - 3
-        if (lacks_start or lacks_stop) and not self.is_partial:
+        if (needs_start and not has_start) or (needs_stop and stop is None):
             raise Misfit(OTHER_CODONS)
         return first if has_start else None, stop
 

@@ -12,6 +12,7 @@ SHORTEST_TAIL = 10
 # docs/references.md says how these were chosen, and how often they mislead.
 SHORTEST_ORF = 300
 SHORTEST_3UTR = 30
+LONGEST_5UTR = 1_500
 
 _START, *_STOPS = words(encode([START_CODON, *STOP_CODONS]), range(3))[:, 0]
 
@@ -54,5 +55,9 @@ def orf_of_whole_mrna(rna: str) -> tuple[int, int] | None:
     if orf is None:
         return None
     start, stop = orf
-    is_whole = stop - start >= SHORTEST_ORF and len(rna) - (stop + 3) >= SHORTEST_3UTR
+    is_whole = (
+        start <= LONGEST_5UTR
+        and stop - start >= SHORTEST_ORF
+        and len(rna) - (stop + 3) >= SHORTEST_3UTR
+    )
     return orf if is_whole else None

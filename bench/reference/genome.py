@@ -6,18 +6,19 @@ from typing import TextIO
 
 from bench.errors import InputError
 from bench.reference.account import Account, examples
-from bench.reference.annotated import OTHER_CODONS, Annotated, Misfit, single_place
+from bench.reference.annotated import Annotated, Misfit, single_place
 from bench.reference.letters import as_rna, foreign_letter, reverse_complement
 from bench.reference.names import Chromosomes
 from bench.reference.transcript import Transcript
+from bench.text import quoted
 
-BLOCK = 1 << 20  # characters read at a time; line by line takes several times as long
+BLOCK = 1 << 16  # characters read at a time; line by line takes several times as long
 # With fewer coding transcripts on a chromosome, a few faulty ones could be most of them.
-ENOUGH_TO_JUDGE = 20
+ENOUGH_TO_JUDGE = 50
+LEAST_CONFIRMED = 0.2  # by chance, one codon in twenty is a stop
 
 NO_CHROMOSOME = "on chromosomes that the genome lacks"
 PAST_THE_END = "that run past the end of their chromosome"
-NOT_BASES = "with letters that are not bases"
 
 
 def spliced(
@@ -35,7 +36,7 @@ def spliced(
         seen.append(record)
         return chromosomes.find(record) in waiting
 
-    for record, letters in _records(handle, is_wanted):
+    for record, letters in _records(handle, name, is_wanted):
         here = waiting.pop(chromosomes.find(record) or record)
         transcripts = _splice_all(here, letters, f"{name}: {record}", account)
         letters.clear()
@@ -67,40 +68,47 @@ def _by_chromosome(annotated: Iterable[Annotated], account: Account) -> dict[str
     return grouped
 
 
-def _records(handle: TextIO, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytearray]]:
+def _records(
+    handle: TextIO, name: str, is_wanted: Callable[[str], bool]
+) -> Iterator[tuple[str, bytearray]]:
     """The name and the letters of each wanted FASTA record."""
-    name, letters = None, bytearray()
-    while block := handle.read(BLOCK):
-        if block.rfind(">") > block.rfind("\n"):
-            block += handle.readline()
-        for number, piece in enumerate(block.split(">")):
-            if number:
-                if name is not None:
-                    yield name, letters
-                header, _, piece = piece.partition("\n")
-                name, letters = next(iter(header.split()), ""), bytearray()
-                name = name if is_wanted(name) else None
-            if name is not None:
-                letters += piece.encode("ascii", "ignore").translate(None, b" \t\r\n\x1a")
-    if name is not None:
-        yield name, letters
+    record, letters = "", bytearray()
+    rest = ""
+    while rest := rest or handle.read(BLOCK):
+        piece, mark, rest = rest.partition(">")
+        if record:
+            bases = piece.encode("ascii", "ignore").translate(None, b" \t\r\n\x1a")
+            if foreign_letter(bases.decode()):
+                cause = foreign_letter((letters + bases).decode())
+                raise InputError(f"{name}: {quoted(record)} {cause}")
+            letters += bases
+        if mark:
+            if record:
+                yield record, letters
+            header, newline, rest = rest.partition("\n")
+            header += "" if newline else handle.readline()
+            record, letters = next(iter(header.split()), ""), bytearray()
+            record = record if is_wanted(record) else ""
+    if record:
+        yield record, letters
 
 
 def _splice_all(
     annotated: list[Annotated], letters: bytearray, where: str, account: Account
 ) -> list[Transcript]:
-    transcripts, wrong_codons = [], 0
+    transcripts, coding, confirmed = [], 0, 0
     for one in annotated:
         try:
-            transcripts.append(one.place(one.name, _splice(one, letters)))
+            rna = _splice(one, letters)
+            coding += one.coding is not None
+            transcripts.append(one.place(one.name, rna))
+            confirmed += transcripts[-1].stop_codon is not None
         except Misfit as reason:
             account.left_out[str(reason)].append(one.name)
-            wrong_codons += str(reason) == OTHER_CODONS
-    coding = wrong_codons + sum(transcript.stop_codon is not None for transcript in transcripts)
-    if coding >= ENOUGH_TO_JUDGE and wrong_codons > coding / 2:
+    if coding >= ENOUGH_TO_JUDGE and confirmed < coding * LEAST_CONFIRMED:
         raise InputError(
-            f"{where} has no start or stop codon where the annotation says for {wrong_codons:,} of "
-            f"{coding:,} coding transcripts. The two files are probably of different assemblies."
+            f"{where} has the annotated start and stop codons of only {confirmed:,} of {coding:,} "
+            "coding transcripts. The genome and the annotation are probably of two assemblies."
         )
     return transcripts
 
@@ -109,7 +117,5 @@ def _splice(annotated: Annotated, letters: bytearray) -> str:
     exons = annotated.placement().exons
     if exons[-1][1] > len(letters):
         raise Misfit(PAST_THE_END)
-    joined = b"".join(letters[start:end] for start, end in exons).decode()
-    if foreign_letter(joined):
-        raise Misfit(NOT_BASES)
-    return as_rna(joined) if annotated.strand == "+" else reverse_complement(as_rna(joined))
+    rna = as_rna(b"".join(letters[start:end] for start, end in exons).decode())
+    return rna if annotated.strand == "+" else reverse_complement(rna)

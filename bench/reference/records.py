@@ -18,8 +18,8 @@ MOTIF_LENGTH = 5
 LONGEST_WORD = 30
 
 GENBANK = re.compile(r"LOCUS\s+\S+\s+\d+ bp|ORIGIN$")
-# GenBank begins each line with a position, and EMBL ends it with one.
-POSITION = re.compile(r"^\d+(?:\s+|$)|\s+\d+$|^//$")
+# GenBank begins each line with a position, sets the letters in tens, and ends with //.
+POSITION = re.compile(r"^\d+(?:\s+(?=[A-Za-z]{1,10}\b)|$)|^//$")
 PLAIN_BASES = re.compile(r"[ACGTUN\s]+", re.IGNORECASE)
 UNAVAILABLE = "Sequenceunavailable"  # BioMart's, once its space has gone
 
@@ -72,16 +72,17 @@ def _as_fasta(lines: Iterator[str], name: str, account: Account) -> Iterable[str
         if size > OPENING:
             break
     everything = chain(opening, lines)
-    if not opening or any(line.startswith(">") for line in opening):
-        return everything
     if any(GENBANK.match(line) for line in opening):
         return _genbank(everything)
-    if len(opening) > 1 and any(POSITION.search(line) for line in opening[1:]):
-        return chain([">"], everything)
+    if not opening or any(line.startswith(">") for line in opening):
+        return everything
 
     _refuse_words(opening, name)
-    if len(opening) == 1 and size <= OPENING:
-        return [">", *opening]
+    if any(POSITION.match(line) for line in opening):
+        return chain([">"], everything)
+    one_a_line = chain.from_iterable((">", line) for line in everything)
+    if len(opening) == 1:
+        return one_a_line
     if _is_wrapped([len("".join(line.split())) for line in opening], name):
         account.notes.append(
             f"Read the lines of {name} as one sequence. If they are several, put a >name line "
@@ -89,7 +90,7 @@ def _as_fasta(lines: Iterator[str], name: str, account: Account) -> Iterable[str
         )
         return chain([">"], everything)
     account.notes.append(f"Read each line of {name} as a sequence of its own.")
-    return chain.from_iterable((">", line) for line in everything)
+    return one_a_line
 
 
 def _genbank(lines: Iterable[str]) -> Iterator[str]:
@@ -112,7 +113,7 @@ def _genbank(lines: Iterable[str]) -> Iterator[str]:
 
 def _refuse_words(lines: list[str], name: str) -> None:
     first = POSITION.sub("", lines[0])
-    is_bases = PLAIN_BASES.fullmatch(first) or resembles_sequence(first)
+    is_bases = PLAIN_BASES.fullmatch(first) or resembles_sequence("".join(first.split()))
     if is_bases and sum(map(len, lines)) >= MOTIF_LENGTH:
         return
     if any(map(resembles_sequence, lines[1:])):
@@ -132,7 +133,7 @@ def _is_wrapped(widths: list[int], name: str) -> bool:
     is_narrow = widest <= WIDEST_USUAL_WRAP
     if is_filled and (is_narrow or widths.count(widest) > 1):
         return True
-    if widest > OPENING or not (is_filled or is_narrow):
+    if not (is_filled or is_narrow):
         return False
     raise InputError(
         f"{name} may be one sequence on several lines, or one sequence a line. Put a >name line "
@@ -156,4 +157,5 @@ def _tidied(lines: Iterable[str], name: str) -> Iterator[str]:
                     f"{LONGEST_TRANSCRIPT:,} letters, which no transcript has. If this is a "
                     "genome, give it with --genome, and its annotation with --gtf."
                 )
-        yield line
+        if line:
+            yield line

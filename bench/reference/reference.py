@@ -97,8 +97,9 @@ class Reference:
         lacking = account.unplaced.get(NOT_ANNOTATED, [])
         if len(lacking) == len(times_seen):
             known = [one.name for one in self._annotation.transcripts]
-            account.notes.append(
-                f"No name in {name} is in the annotation, which has {examples(known)}"
+            raise InputError(
+                f"The annotation has none of the transcripts. {name} has {examples(lacking)}, and "
+                f"the annotation has {examples(known)}. Use two files from one source."
             )
 
     def _places(self, name: str) -> list[Annotated]:
