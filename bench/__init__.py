@@ -23,6 +23,7 @@ _CALLS = {
     "load_model": "bench.sites.choosing",
     "predict": "bench.sites.prediction",
     "scan": "bench.sites.scanning",
+    "variants": "bench.sites.variants",
 }
 __all__ = list(_CALLS)
 

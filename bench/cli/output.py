@@ -35,10 +35,10 @@ def output_format(
     name = Path(output.name.lower() if output else "")
     ending = (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix[1:]
     if ending not in known and any(ending in kind.split() for kind in FORMAT_ENDINGS.values()):
-        endings = " or ".join(f".{form}" for form in known)
+        endings = ", ".join(f".{form}" for form in known)
         raise InputError(
-            f"--output cannot write a .{ending} file. End its name in {endings}, with a further "
-            ".gz to compress it. Spreadsheets open .csv files."
+            f"--output cannot write a .{ending} file. End its name in one of {endings}. A further "
+            ".gz compresses it, and spreadsheets open .csv files."
         )
     return choose(asked or (ending if ending in known else known[0]), known, "format")
 

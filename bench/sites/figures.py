@@ -3,14 +3,82 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from bench.drawing import BLUE, GREY, ORANGE, SKY, short
+from bench.reference import Transcript
 from predictors.sequences import BASES
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure, SubFigure
 
 MOST_LETTERS = 121  # more would overlap
+REGION_NAMES = ("5' UTR", "Coding region", "3' UTR")
+
+
+def draw_transcript(
+    figure: "Figure | SubFigure", transcript: Transcript, sites: pd.DataFrame
+) -> None:
+    """A pin for each site, as high as its specificity, over the exons and the coding region."""
+    pins, track = figure.subplots(2, sharex=True, height_ratios=(5, 1))
+    for call, colour, label in ((0, "0.65", "not called"), (1, ORANGE, "called")):
+        own = sites[sites["call"] == call]
+        heights = 100 * own["specificity"]
+        pins.vlines(own["position"], 0, heights, colour, linewidth=0.8)
+        pins.plot(own["position"], heights, "o", color=colour, ms=4, label=f"{len(own):,} {label}")
+    for threshold in sites["threshold"].unique():
+        pins.axhline(100 * threshold, color=GREY, linestyle="--", linewidth=0.8, label="threshold")
+    gene = transcript.symbol or transcript.gene
+    pins.set_title(short(transcript.name) + (f" ({short(gene, 20)})" if gene else ""), loc="left")
+    pins.set(ylim=(0, 105), ylabel="Specificity (%)")
+    pins.tick_params(bottom=False)
+    pins.grid(False, axis="x")
+    _draw_structure(track, transcript)
+    figure.legend(loc="outside right center", fontsize=9)
+
+
+def _draw_structure(axes: "Axes", transcript: Transcript) -> None:
+    length = max(len(transcript.sequence), 1)
+    start, stop = transcript.start_codon, transcript.stop_codon
+
+    def bar(first: int, end: int, height: float, colour: str, label: str) -> None:
+        axes.barh(0, end - first, height, first + 0.5, color=colour, label=label)
+
+    is_coding = start is not None or stop is not None
+    bar(0, length, 0.4, SKY, "untranslated" if is_coding else "no known coding region")
+    if is_coding:
+        label = "coding region" if transcript.level == "exons" else "longest reading frame"
+        bar(start or 0, length if stop is None else stop + 3, 0.8, BLUE, label)
+    if junctions := transcript.junctions:
+        axes.vlines(np.add(junctions, 0.5), -0.5, 0.5, "black", linewidth=1, label="exon junction")
+    axes.set(xlim=(0, length + 1), ylim=(-0.6, 0.6), yticks=[])
+    axes.set_xlabel("Position on the transcript (nt)")
+    axes.spines["left"].set_visible(False)
+    axes.grid(False)
+
+
+def draw_metagene(figure: "Figure", profile: pd.DataFrame) -> None:
+    """How the calls are spread along an mRNA, beside the spread of all candidates."""
+    axes = figure.subplots()
+    edges = np.append(profile["start"], profile["end"].iloc[-1])
+    for column, label, style in (
+        ("candidates", "All candidates", {"color": "0.85", "fill": True}),
+        ("calls", "Called sites", {"color": ORANGE, "linewidth": 2}),
+    ):
+        total = profile[column].sum()
+        shares = 100 * profile[column] / max(total, 1)
+        axes.stairs(shares, edges, label=f"{label} ({total:,})", **style)
+    for border in (1, 2):
+        axes.axvline(border, color=GREY, linestyle="--", linewidth=0.8)
+    axes.set_xticks((0.5, 1.5, 2.5), REGION_NAMES)
+    axes.tick_params(bottom=False)
+    axes.grid(False, axis="x")
+    axes.set(xlim=(0, 3), ylim=(0, None), ylabel="Share of the sites in each bin (%)")
+    if not profile["candidates"].any():
+        axes.set_title("No site lies on a transcript with a known coding region")
+    figure.legend(loc="outside upper center", ncols=2)
 
 
 def draw_substitutions(

@@ -1,59 +1,55 @@
-"""Sites as text, a table at a time."""
+"""Tables as text, a part at a time."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from bench.console import note
-from bench.errors import InputError
-from bench.files import to_csv
+from bench.files import inert
+from bench.sites.bed import bed_tables
+from predictors.threads import blocks
 
 FORMATS = ("tsv", "csv", "bed")
+# A scan's tables carry these for BED, the figures and the web page.
+INTERNAL_COLUMNS = ["transcript_length", "metagene"]
+ROWS_AT_A_TIME = 50_000
 
 
-def as_text(tables: Iterable[pd.DataFrame], form: str = "tsv") -> Iterator[str]:
-    if form == "bed":
-        return _bed_text(tables)
+def without_internals(sites: pd.DataFrame) -> pd.DataFrame:
+    return sites.drop(columns=INTERNAL_COLUMNS, errors="ignore")
+
+
+def as_text(
+    tables: Iterable[pd.DataFrame], form: str = "tsv", calls_only: bool = False
+) -> Iterator[str]:
     separator = "," if form == "csv" else "\t"
-    return (to_csv(sites, separator, header=number == 0) for number, sites in enumerate(tables))
+    if form == "bed":
+        for rows in bed_tables(tables, calls_only):
+            yield from _lines(rows, separator)
+        return
+    for number, table in enumerate(map(without_internals, tables)):
+        if number == 0:
+            yield separator.join(_cell(name, separator) for name in table) + "\n"
+        yield from _lines(table[table["call"] == 1] if calls_only else table, separator)
 
 
-def _bed_text(tables: Iterable[pd.DataFrame]) -> Iterator[str]:
-    given = written = 0
-    for sites in tables:
-        rows = _bed(sites)
-        given, written = given + len(sites), written + len(rows)
-        yield to_csv(rows, "\t", header=False)
-    if given and not written:
-        raise InputError(
-            "the GTF places no site, so the BED file would be empty. Give spliced transcripts, not "
-            "a genome, from the GTF's release; or use --format tsv, which keeps every site and "
-            "says why each transcript is not placed."
-        )
-    if written < given:
-        note(f"BED leaves out {given - written:,} of {given:,} sites, which the GTF cannot place.")
+def _lines(table: pd.DataFrame, separator: str) -> Iterator[str]:
+    """What `files.to_csv` gives, several times as fast: each distinct value is spelt once."""
+    for rows in blocks(len(table), ROWS_AT_A_TIME):
+        columns = [_cells(column, separator) for _, column in table.iloc[rows].items()]
+        yield "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n"
 
 
-def _bed(sites: pd.DataFrame) -> pd.DataFrame:
-    """BED6, 0-based: on the genome where sites have coordinates, else on the transcripts."""
-    if "chromosome" in sites:
-        sites = sites.dropna(subset="chromosome")
+def _cells(column: pd.Series, separator: str) -> list[str]:
+    codes, values = pd.factorize(column)
+    if pd.api.types.is_numeric_dtype(column):
+        spelt = list(map(str, values.tolist()))
     else:
-        sites = sites.assign(
-            chromosome=sites["transcript"], genome_position=sites["position"], strand="+"
-        )
-    parts = zip(sites["transcript"], sites["position"], sites["motif"], sites["call"], strict=True)
-    return pd.DataFrame(
-        {
-            "chromosome": sites["chromosome"],
-            "start": sites["genome_position"] - 1,
-            "end": sites["genome_position"],
-            "name": [
-                f"{t}:{at}:{motif}:{'called' if call else 'uncalled'}"
-                for t, at, motif, call in parts
-            ],
-            "score": np.floor(sites["specificity"] * 1000 + 1e-6).astype(int),
-            "strand": sites["strand"],
-        }
-    )
+        spelt = [_cell(str(value), separator) for value in values.tolist()]
+    return np.array([*spelt, ""], object)[codes].tolist()  # a missing value has the code -1
+
+
+def _cell(text: str, separator: str) -> str:
+    text = inert(text)
+    needs_quotes = separator in text or '"' in text or "\n" in text or "\r" in text
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text

@@ -1,180 +1,178 @@
-"""Finding and scoring candidate sites along transcripts, a bounded stretch at a time."""
+"""Finding and scoring candidate sites along transcripts, a bounded batch at a time."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TextIO
 
 import numpy as np
 import pandas as pd
-from numpy.lib.stride_tricks import sliding_window_view
 
 from bench.console import note
 from bench.errors import InputError
-from bench.reference.annotation import Annotation
-from bench.reference.fasta import read_transcripts
+from bench.files import protect
+from bench.reference import Account, Reference, Sites, Transcript, batches
 from bench.sites.choosing import load_model
+from bench.sites.formats import without_internals
+from bench.sites.metagene import metagene_positions
 from bench.sites.model import DEFAULT_SPECIFICITY, LEAST_AUC, Model, as_share
-from predictors.sequences import BASES, CODE_OF_BYTE, DRACH, UNKNOWN, Codes, encode, words
-from predictors.threads import blocks
-
-STRETCH = 400_000  # bases handled at a time
-WINDOW_BLOCK = 16_384
-COLUMNS = ["transcript", "position", "motif", "score", "specificity", "call", "padded"]
-FIVE = range(5)
-UNKNOWN_MOTIF = 4**5
-MOTIFS = np.array(["".join(letters) for letters in product(BASES, repeat=5)], object)
-
-
-class Piece(NamedTuple):
-    """Part of a transcript, with half a window of context or padding on either side."""
-
-    name: str
-    length: int  # of the whole transcript
-    start: int
-    letters: str
+from bench.sites.plot import Plot
+from bench.text import Source
+from predictors.sequences import DRACH, word_names
 
 
 def scan(
     model: Model | str | Path,
-    transcripts: str | Path | TextIO,
+    transcripts: Source | None = None,
     *,
-    specificity: float = DEFAULT_SPECIFICITY,
+    genome: str | Path | None = None,
     gtf: str | Path | None = None,
+    genes: str | Sequence[str] = (),
+    specificity: float = DEFAULT_SPECIFICITY,
     all_motifs: bool = False,
     force: bool = False,
     skip_invalid: bool = False,
+    plot: str | Path | None = None,
 ) -> pd.DataFrame:
-    """Every scored site of a FASTA file, as one table. `Scan` streams the same in parts."""
-    scanner = Scan(load_model(model), specificity, gtf, all_motifs, force)
-    sites = pd.concat(scanner.sites(read_transcripts(transcripts, skip_invalid)), ignore_index=True)
-    for line in (scanner.model.describe(specificity), *scanner.account()):
+    """Every scored site of the transcripts, or of a genome with its annotation, as one table."""
+    protect([plot], [model, transcripts, genome, gtf])
+    reference = Reference(transcripts, genome, gtf, genes, skip_invalid)
+    tables = scan_reference(
+        reference, lambda: Scan(load_model(model), specificity, all_motifs, force), plot
+    )
+    return pd.concat(map(without_internals, tables), ignore_index=True)
+
+
+def scan_reference(
+    reference: Reference, new_scan: Callable[[], "Scan"], plot_path: str | Path | None = None
+) -> Iterator[pd.DataFrame]:
+    """The tables of a scan, as they come. After the last, it is accounted for and drawn."""
+    plot = Plot(Path(plot_path)) if plot_path else None
+    reading = Account()
+    groups = batches(reference.read(reading))
+    first = next(groups, [])  # a wrong file should fail before a model is trained
+    scanner = new_scan()
+    for batch in chain([first], groups):
+        table = scanner.score(batch, on_genome=reference.annotation is not None)
+        if plot:
+            plot.add(batch, table)
+        yield table
+    for line in (*scanner.account(), *reading.lines()):
         note(line)
-    return sites
+    if plot:
+        plot.save()
 
 
 class Scan:
-    """One pass over transcripts, sense strand only, that accounts for what it does not score."""
+    """One pass of a model over transcripts, which accounts for what it does not score."""
 
     def __init__(
         self,
         model: Model,
         specificity: float = DEFAULT_SPECIFICITY,
-        gtf: str | Path | None = None,
         all_motifs: bool = False,
         force: bool = False,
     ) -> None:
         if not (model.can_scan or force):
             raise InputError(
                 f"{model.describe(specificity)} Below AUC {LEAST_AUC}, its calls would be little "
-                "better than chance. Choose another dataset, or force the scan (--force, or the "
-                "box on the page)."
+                "better than chance. Choose another model, or force the scan with --force."
             )
         self.model = model
         self.specificity = as_share(specificity)
-        self.annotation = None if gtf is None else Annotation(Path(gtf))
+        every_motif = (motif for motif in word_names(5) if motif[2] in model.centres)
+        self.motifs = frozenset(every_motif if all_motifs else model.motifs)
         self.counts: Counter[str] = Counter()
-        self._half = model.length // 2
-        self._centres = set(model.centres)
-        self._scanned = _motif_mask(MOTIFS.tolist() if all_motifs else list(model.motifs))
-        self._is_drach = _motif_mask(list(DRACH))
+        self._contexts: set[str] = set()
 
-    def sites(self, transcripts: Iterable[tuple[str, str]]) -> Iterator[pd.DataFrame]:
-        """Tables of `COLUMNS`, in the order of the input; at least one, which may be empty."""
-        batch: list[Piece] = []
-        size = 0
-        for piece in self._pieces(transcripts):
-            if size >= STRETCH:
-                yield self._score(batch)
-                batch, size = [], 0
-            batch.append(piece)
-            size += len(piece.letters)
-        yield self._score(batch)
+    def sites(
+        self, transcripts: Iterable[Transcript], on_genome: bool = False
+    ) -> Iterator[pd.DataFrame]:
+        """Tables in the order of the input; at least one, which may be empty."""
+        groups = batches(transcripts)
+        for batch in chain([next(groups, [])], groups):
+            yield self.score(batch, on_genome)
+
+    def score(self, batch: Sequence[Transcript], on_genome: bool = False) -> pd.DataFrame:
+        """A row for each candidate site of the next transcripts."""
+        sites = self._candidates(batch)
+        context = sites.context()
+        judged = self.judge(sites, context)
+        table = pd.DataFrame(
+            {
+                "transcript": sites.each("name"),
+                "position": sites.position + 1,
+                "motif": np.asarray(sites.motifs()),
+                **judged[["score", "specificity", "call"]],
+                "padded": sites.is_padded(self.model.length).astype(int),
+                **(sites.on_genome() if on_genome else {}),
+                "gene": sites.each("gene"),
+                "symbol": sites.each("symbol"),
+                "region": np.asarray(sites.regions()),
+                "context": judged["context"],
+                "model": self.model.name,
+                "threshold": self.specificity,
+                "transcript_length": sites.transcripts.lengths[sites.index],
+                "metagene": metagene_positions(context),
+            }
+        )
+        self._count(batch, table)
+        return table
+
+    def judge(self, sites: Sites, context: pd.DataFrame) -> pd.DataFrame:
+        """The model's verdicts. What it used for them is remembered for the `statement`."""
+        judged = self.model.judge(sites.windows(self.model.length), self.specificity, context)
+        self._contexts.update(judged["context"].unique())
+        self.counts["without coding region"] += int(np.sum(sites.regions() == ""))
+        return judged
+
+    def statement(self) -> list[str]:
+        """What has been measured of the model, on input like that which it was given."""
+        lines = [self.model.describe(self.specificity, self._contexts or None)]
+        if not self.model.can_scan:
+            lines.append("This scan was forced: the model's calls are little better than chance.")
+        if self.counts["without coding region"]:
+            lines.append(
+                "Some of the sites lie on transcripts without a known coding region, where the "
+                "column region is empty. No specificity has been measured on such transcripts."
+            )
+        return lines
 
     def account(self) -> list[str]:
-        counts, centres = self.counts, " or ".join(sorted(self._centres))
-        unfamiliar = counts["centres"] - counts["scored"] - counts["incomplete"]
-        noun = "transcript" if counts["transcripts"] == 1 else "transcripts"
+        """The statement, and what was and was not scored."""
+        counts = self.counts
         lines = [
-            f"Scanned {counts['transcripts']:,} {noun}, {counts['bases']:,} nt. Scored "
-            f"{counts['scored']:,} of {counts['centres']:,} positions with {centres}, and called "
-            f"{counts['called']:,}. Windows padded at a transcript's end: {counts['padded']:,}.",
-            f"Not scored: {unfamiliar:,} whose 5-mer the training data lacks in one class or both, "
-            f"and {counts['incomplete']:,} whose 5-mer has an unknown base or runs off the end.",
+            *self.statement(),
+            f"Scanned {counted(counts['transcripts'], 'transcript')}, {counts['bases']:,} nt. "
+            f"Scored {counted(counts['scored'], 'site')}, and called {counts['called']:,}. "
+            f"Windows padded at a transcript's end: {counts['padded']:,}.",
+            f"Not scored: {counts['centres'] - counts['scored']:,} other positions with "
+            f"{' or '.join(self.model.centres)}, whose 5-mer is incomplete or is not one that "
+            "the model scans.",
         ]
         if drach := counts["drach"]:
             skipped = counts["drach skipped"]
             lines.append(f"DRACH sites skipped: {skipped:,} of {drach:,} ({skipped / drach:.1%}).")
-        return lines + (self.annotation.account() if self.annotation else [])
+        return lines
 
-    def _pieces(self, transcripts: Iterable[tuple[str, str]]) -> Iterator[Piece]:
-        padding = "N" * self._half
-        for header, sequence in transcripts:
-            self.counts.update(transcripts=1, bases=len(sequence))
-            padded = f"{padding}{sequence}{padding}"
-            for start in range(0, len(sequence), STRETCH):
-                letters = padded[start : start + STRETCH + 2 * self._half]
-                yield Piece(transcript_name(header), len(sequence), start, letters)
+    def _candidates(self, batch: Sequence[Transcript]) -> Sites:
+        sites = Sites.candidates(batch, sorted(self.motifs.union(DRACH)))
+        motifs = sites.motifs()
+        scanned = motifs.isin(self.motifs)
+        self.counts["drach"] += int(motifs.isin(DRACH).sum())
+        self.counts["drach skipped"] += int(np.sum(~scanned))
+        return sites[scanned]
 
-    def _score(self, batch: list[Piece]) -> pd.DataFrame:
-        half, width = self._half, self.model.length
-        text = "".join(piece.letters for piece in batch).ljust(width, "N")
-        codes = CODE_OF_BYTE[np.frombuffer(text.encode(), np.uint8)]
-        ends = np.cumsum([len(piece.letters) for piece in batch], dtype=int)
-        starts = np.append(0, ends[:-1])
-
-        # `first` indexes a window's first base. One that crosses into the next piece is no site.
-        is_centre = np.isin(np.arange(UNKNOWN + 1), [BASES.index(base) for base in self._centres])
-        first = np.flatnonzero(is_centre[codes[half:-half]])
-        piece = np.searchsorted(ends, first, "right")
-        inside = first + width <= ends[piece]
-        first, piece = first[inside], piece[inside]
-        motif = words(codes[None, half - 2 :], FIVE)[0, first]
-        chosen = self._scanned[motif]
+    def _count(self, batch: Sequence[Transcript], table: pd.DataFrame) -> None:
         self.counts.update(
-            {
-                "centres": len(first),
-                "incomplete": int(np.sum(motif == UNKNOWN_MOTIF)),
-                "drach": int(self._is_drach[motif].sum()),
-                "drach skipped": int(self._is_drach[motif[~chosen]].sum()),
-            }
+            transcripts=len(batch),
+            bases=sum(len(one.sequence) for one in batch),
+            centres=sum(one.sequence.count(base) for one in batch for base in self.model.centres),
+            scored=len(table),
+            called=int(table["call"].sum()),
+            padded=int(table["padded"].sum()),
         )
-        first, piece, motif = first[chosen], piece[chosen], motif[chosen]
-
-        pieces = pd.DataFrame(batch, columns=Piece._fields)
-        position = first - starts[piece] + pieces["start"].to_numpy(int)[piece] + 1
-        lengths = pieces["length"].to_numpy(int)[piece]
-        sites = self._judge(sliding_window_view(codes, width), first).assign(
-            transcript=pieces["name"].to_numpy(object)[piece],
-            position=position,
-            motif=MOTIFS[motif],
-            padded=((position <= half) | (position + half > lengths)).astype(int),
-        )[COLUMNS]
-        self.counts.update(
-            scored=len(sites), called=int(sites["call"].sum()), padded=int(sites["padded"].sum())
-        )
-        if self.annotation:
-            return sites.join(
-                self.annotation.locate(sites["transcript"].to_numpy(object), lengths, position)
-            )
-        return sites
-
-    def _judge(self, windows: Codes, first: np.ndarray) -> pd.DataFrame:
-        parts = blocks(len(first), WINDOW_BLOCK) or [slice(0)]
-        judged = [self.model.judge(windows[first[rows]], self.specificity) for rows in parts]
-        return pd.concat(judged, ignore_index=True)
 
 
-def transcript_name(header: str) -> str:
-    """The header's first word; of GENCODE's |-separated fields, the transcript's id."""
-    gencode = re.match(r"(ENS[A-Z]*T\d[^|\s]*)\|", header)
-    return gencode[1] if gencode else header.split()[0]
-
-
-def _motif_mask(motifs: list[str]) -> np.ndarray:
-    mask = np.zeros(UNKNOWN_MOTIF + 1, bool)
-    if motifs:
-        mask[words(encode(motifs), FIVE)] = True
-    return mask
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,7 +11,7 @@ import pandas as pd
 
 from bench.data.load import load_dataset
 from bench.errors import InputError
-from bench.reference.fasta import read_transcripts
+from bench.reference import Reference
 from bench.sites import training
 from bench.sites.model import Model
 from bench.sites.scanning import Scan
@@ -90,12 +90,12 @@ class Jobs:
     def _scan(self, job: Job) -> None:
         query = job.query
         name, text = query.fasta
-        transcripts = list(read_transcripts(io.StringIO(text, newline=None), name=name))
+        transcripts = list(Reference(io.StringIO(text, newline=None), name=name).read())
         scanner = Scan(self._model(job), float(query.specificity) / 100, force=query.force)
         job.stage, job.steps = "Scanning", STEPS - 1
         job.sites = pd.concat(scanner.sites(transcripts), ignore_index=True)
         job.notes = [scanner.model.describe(scanner.specificity), *scanner.account()]
-        job.shown = shown_transcripts(transcripts, job.sites)
+        job.shown = shown_transcripts([(t.name, t.sequence) for t in transcripts], job.sites)
         job.transcripts, job.threshold = len(transcripts), scanner.specificity
 
     def _model(self, job: Job) -> Model:

@@ -7,8 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from bench.sites.scanning import transcript_name
-
 MOST_TRANSCRIPTS = 50
 MOST_BASES = 150_000
 LINE = 60
@@ -48,9 +46,7 @@ def shown_transcripts(transcripts: Sequence[tuple[str, str]], sites: pd.DataFram
 
 def _fits(site: Any, header: str, sequence: str, last: int) -> bool:
     motif = sequence[site.position - 3 : site.position + 2].upper().replace("T", "U")
-    return (
-        site.position > last and site.motif == motif and site.transcript == transcript_name(header)
-    )
+    return site.position > last and site.motif == motif and site.transcript == header
 
 
 def _lines(letters: str, sites: dict[int, Any]) -> list[tuple[int, list[tuple[str, Any]]]]:

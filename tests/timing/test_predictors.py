@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import bench
+from bench.reference import Transcript
 from bench.sites.formats import as_text
 from bench.sites.scanning import Scan
 from predictors import create
@@ -114,9 +115,8 @@ def mosaic(a101):
 
 def test_scan(timed, benchmark, mosaic, size):
     shape = {"small": 100, "large": 10_000}[size], 2000
-    transcripts = [
-        ("t", s) for s in decode(np.random.default_rng(0).integers(4, size=shape, dtype=np.uint8))
-    ]
+    letters = decode(np.random.default_rng(0).integers(4, size=shape, dtype=np.uint8))
+    transcripts = [Transcript("t", one) for one in letters]
 
     def scan():
         return sum(text.count("\n") for text in as_text(Scan(mosaic).sites(transcripts))) - 1

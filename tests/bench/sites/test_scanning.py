@@ -4,13 +4,16 @@ import os
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import bench
-from bench.sites import scanning
+from bench.reference import Reference, Transcript, batches
+from bench.reference.letters import as_rna
+from bench.sites.metagene import metagene
 from bench.sites.scanning import Scan
 
 pieces = st.lists(st.sampled_from(["GGACU", "aaaca", "TGACT", "A", "C", "GU", "N"]), max_size=12)
@@ -36,9 +39,8 @@ def test_a_scan_is_the_plain_loop_however_it_is_cut(model, sequences, stretch):
                 )
                 windows.append(padded[at : at + 21])
     scanner = Scan(model)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(scanning, "STRETCH", stretch)
-        sites = pd.concat(scanner.sites((f"t{i} gene", s) for i, s in enumerate(sequences)))
+    transcripts = [Transcript(f"t{i}", as_rna(letters)) for i, letters in enumerate(sequences)]
+    sites = pd.concat(map(scanner.score, batches(transcripts, stretch)))
     assert sites[["transcript", "position", "motif", "padded"]].to_numpy().tolist() == expected
     assert sites["score"].tolist() == (model.judge(windows)["score"].tolist() if windows else [])
     assert (scanner.counts["centres"], scanner.counts["drach"]) == (adenosines, drach)
@@ -79,7 +81,7 @@ def test_output_follows_links_fills_pipes_and_compresses(command, model_path):
     Path("t.fa").write_text(">t\nGGACU\n>bad\nGGAXU")
     scan = "scan", "t.fa", "--model", model_path, "--skip-invalid"
     _, expected, err = command(*scan)
-    assert "dropped 1 records" in err
+    assert "not bases (1): bad" in err
 
     Path("link.tsv").symlink_to("real.tsv")
     command(*scan, "--output", "link.tsv")
@@ -94,3 +96,59 @@ def test_output_follows_links_fills_pipes_and_compresses(command, model_path):
     assert command(*scan, "--output", "sites.xlsx")[0] == 2
     command(*scan, "--output", "sites.bed.gz")
     assert gzip.decompress(Path("sites.bed.gz").read_bytes()).startswith(b"t\t2\t3\tt:3:GGACU")
+
+
+def test_a_site_is_the_same_from_a_genome_and_from_its_transcripts(context_model, genome, tmp_path):
+    files = genome.save(tmp_path)
+    records = "".join(f">{name}\n{genome.spliced(name)}{'A' * 30}\n" for name in genome.isoforms)
+    sites = bench.scan(context_model, **files)
+    pd.testing.assert_frame_equal(
+        bench.scan(context_model, io.StringIO(records), gtf=files["gtf"]), sites
+    )
+    pd.testing.assert_frame_equal(bench.scan(context_model, **files, genes="ABC1"), sites)
+    assert len(sites) > 50 and set(sites["region"]) == {"5utr", "cds", "3utr"}
+    described = sites[["gene", "symbol", "context", "strand", "threshold"]].drop_duplicates()
+    assert described.to_numpy().tolist() == [["G1", "Abc1", "exons", genome.strand, 0.9]]
+    bases = {genome.letters[position - 1] for position in sites["genome_position"]}
+    assert bases == {"A" if genome.strand == "+" else "T"}
+
+    bare = bench.scan(context_model, io.StringIO(records))
+    assert "exons" not in set(bare["context"]) and "chromosome" not in bare
+    assert bare["score"].tolist() != sites["score"].tolist()
+
+
+def test_the_command_writes_what_python_returns(command, model_path, genome):
+    files = genome.save()
+    _, out, _ = command(
+        "scan", "--genome", "genome.fa", "--gtf", "genes.gtf", "--model", model_path
+    )
+    assert out == bench.scan(model_path, **files).to_csv(sep="\t", index=False, lineterminator="\n")
+
+
+def test_the_statement_covers_the_contexts_that_were_used(context_model, genome, tmp_path, capsys):
+    bench.scan(context_model, **genome.save(tmp_path))
+    placed = capsys.readouterr().err
+    bench.scan(context_model, io.StringIO(">t\nGGACU"))
+    fragment = capsys.readouterr().err
+    for words in ("No specificity has been measured", "around a site alone"):
+        assert words in fragment and words not in placed
+    assert "exons known" in placed and "exons known" not in fragment
+
+
+def test_the_metagene_position_is_the_share_of_its_region(context_model, genome, tmp_path):
+    files = genome.save(tmp_path)
+    transcripts = Reference(genome=files["genome"], annotation=files["gtf"], genes=["long"]).read()
+    sites = pd.concat(Scan(context_model).sites([*transcripts, Transcript("fragment", "GGACU")]))
+    expected = np.interp(sites["position"][:-1] - 0.5, [0, 50, 290, 420], [0, 1, 2, 3])
+    assert sites["metagene"].tolist() == pytest.approx([*expected, np.nan], nan_ok=True)
+    counts = metagene(sites).groupby("region")[["candidates", "calls"]].sum()
+    by_region = sites[:-1].groupby("region")["call"].agg(["size", "sum"])
+    assert counts.to_numpy().tolist() == by_region.to_numpy().tolist()
+
+
+def test_one_gene_is_drawn_as_tracks_and_many_as_a_profile(command, model_path, transcript):
+    Path("one.fa").write_text(f">a$1$\n{transcript}")
+    Path("two.fa").write_text(f">a\n{transcript}\n>b\nCC")
+    for name, words in (("one", ">a$1$<"), ("two", "All candidates")):
+        assert command("scan", f"{name}.fa", "--model", model_path, "--plot", "p.svg")[0] == 0
+        assert words in Path("p.svg").read_text()

@@ -1,0 +1,118 @@
+"""Every substitution around one site, judged as a VCF's variants are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bench.console import note
+from bench.drawing import figure_format, new_figure, short
+from bench.errors import InputError
+from bench.reference import Account, Reference, Transcript, TranscriptNames, reverse_complement
+from bench.reference.account import examples
+from bench.sites.edits import Editor, placement_of
+from bench.sites.effects import Base, effect_table
+from bench.sites.figures import draw_substitutions
+from bench.sites.scanning import Scan
+from bench.sites.vcf import Variant
+from bench.text import quoted
+from predictors.sequences import BASES
+
+
+@dataclass(frozen=True)
+class SiteMap:
+    window: str
+    score: float
+    # (4, length), as `substitution_map` gives it. It is NaN where the new base destroys the motif,
+    # lies in a start or stop codon, or would lie beyond the transcript.
+    changes: NDArray[np.floating]
+    table: pd.DataFrame  # the rows that `variants` writes
+
+
+def site_map(scanner: Scan, transcript: Transcript, position: int) -> SiteMap:
+    """`position` counts from 1, as in a scan's table."""
+    site, half = Base(transcript, position - 1), scanner.model.length // 2
+    if site.around(2) not in scanner.motifs:
+        raise InputError(_not_a_site(scanner, transcript, position))
+    window = site.around(half)
+    cells = [
+        (row, column)
+        for column, own in enumerate(window)
+        for row, base in enumerate(BASES)
+        if own not in (base, "N")
+    ]
+    given = [
+        _substitution(transcript, position - 1 - half + column, BASES[row]) for row, column in cells
+    ]
+    table = effect_table(scanner, Editor(given, lambda name: name), [transcript])
+    table = table[table["position"] == position]
+
+    changes = np.array([[0 if own == base else np.nan for own in window] for base in BASES])
+    rows, columns = np.array(cells)[table.index].T
+    changes[rows, columns] = table["score_alt"] - table["score_ref"]
+    return SiteMap(window, float(table["score_ref"].iloc[0]), changes, table.reset_index(drop=True))
+
+
+def map_named_site(
+    reference: Reference, new_scan: Callable[[], Scan], site: str, plot: str | Path | None
+) -> pd.DataFrame:
+    """The table for "TRANSCRIPT:POSITION". Its map is drawn in the file `plot`."""
+    if plot:
+        figure_format(Path(plot))
+    name, _, position = site.strip().rpartition(":")
+    if not (name and position.replace(",", "").isdecimal()):
+        raise InputError(
+            f"A site is written TRANSCRIPT:POSITION, as in t1:120, not {quoted(site)}."
+        )
+    transcript, scanner = _named(reference, name), new_scan()
+    found = site_map(scanner, transcript, int(position.replace(",", "")))
+    for line in scanner.statement():
+        note(line)
+    if plot:
+        title = f"{short(transcript.name)}:{position}, score {found.score:.3f}"
+        with new_figure((11, 2.8), Path(plot)) as figure:
+            draw_substitutions(figure, found.changes, found.window, title)
+    return found.table
+
+
+def _named(reference: Reference, name: str) -> Transcript:
+    reading, wanted = Account(), TranscriptNames([name])
+    if reference.genome is not None:  # splicing one gene is quicker than splicing them all
+        reference = replace(reference, genes=[name])
+    names, related = [], []
+    for transcript in reference.read(reading):
+        names.append(transcript.name)
+        if wanted.find(transcript.name):
+            related.append(transcript)
+    matches = [related[i] for i in TranscriptNames(one.name for one in related).find(name)]
+    if len(matches) != 1:
+        choices = examples([one.name for one in matches] or names)
+        raise InputError(f"{quoted(name)} does not name one transcript. There are: {choices}")
+    for reason, unplaced in reading.unplaced.items():
+        if matches[0].name in unplaced:
+            note(f"No exons are known for {name}, one of the transcripts {reason}.")
+    return matches[0]
+
+
+def _substitution(transcript: Transcript, position: int, base: str) -> Variant:
+    """As a VCF would have it: in DNA letters, on the genome's plus strand."""
+    place = placement_of(transcript)
+    alleles = transcript.sequence[position], base
+    ref, alt = (
+        (allele if place.strand == "+" else reverse_complement(allele)).replace("U", "T")
+        for allele in alleles
+    )
+    return Variant(place.chromosome, int(place.to_genome(position)) + 1, ".", ref, alt)
+
+
+def _not_a_site(scanner: Scan, transcript: Transcript, position: int) -> str:
+    sites = scanner.score([transcript])["position"]
+    nearest = sorted(sorted(sites, key=lambda site: abs(site - position))[:3])
+    return (
+        f"Position {position:,} of {transcript.name} ({len(transcript.sequence):,} nt) is not a "
+        "site that the model scores. Positions count from 1 along the spliced transcript. "
+        + (f"The nearest sites: {', '.join(map(str, nearest))}." if nearest else "It has none.")
+    )
