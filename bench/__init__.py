@@ -13,7 +13,7 @@ _CALLS = {
     "load_dataset": "bench.data.load",
     "list_datasets": "bench.data.catalogue",
     "download": "bench.data.catalogue",
-    "list_predictors": "bench.running.entrants",
+    "list_predictors": "bench.running.built_in",
     "run": "bench.benchmark",
     "leaderboard": "bench.benchmark",
     "export": "bench.running.exporting",

@@ -1,8 +1,8 @@
 """`run` and `leaderboard`: from datasets and predictors to stored results and their pages."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +10,18 @@ import pandas as pd
 
 from bench.console import note
 from bench.data.load import load_datasets
-from bench.data.splits import split
+from bench.data.splits import Split, split
 from bench.errors import InputError
+from bench.files import protect
+from bench.report import publishing
 from bench.report.comparison import Board, Row
 from bench.report.leaderboard import flat_rows
-from bench.report.publishing import publish
-from bench.running.entrants import default_predictors, entrants, outside_name
-from bench.running.outside import read_scores
+from bench.running import lineup
+from bench.running.entrant import Entrant
 from bench.running.runner import PredictorError, evaluate
+from bench.running.score_file import ScoreFile
 from bench.running.store import Store, board_id
-from bench.running.trials import Course, Trial
-from predictors.registry import CONTROLS
+from bench.running.trials import Trial
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,11 @@ def benchmark(
     *,
     scores: Mapping[str, str | Path] | None = None,
     threshold: float | None = None,
+    part: str | None = None,
     protocol: str | None = None,
     folds: int | None = None,
     seed: int = 0,
+    fit_seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
     imbalance: str | None = None,
     device: str = "cpu",
@@ -57,59 +60,99 @@ def benchmark(
     jobs: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    resume: bool = False,
 ) -> Benchmark:
     """Evaluate, store the results under `out`, and refresh the pages there.
 
-    `datasets` is one or a list of names, files and `Dataset`s. `predictors` is one or a list of
-    names, `module:object`s and estimators, or a dict from names to estimators. `scores` maps
-    names to score files. The two controls always run, since every leaderboard refers to them.
+    `datasets` is one or a list of names, files, DataFrames and `Dataset`s. `predictors` is one or
+    a list of names, `module:object`s and estimators, or a dict from names to those. `scores` maps
+    names to score files. The controls always run, since every leaderboard refers to them.
     """
-    courses = [Course(d, split(d, protocol, folds, seed), seed) for d in load_datasets(datasets)]
-    if scores and len(courses) > 1:
+    loaded = load_datasets(datasets, **({"part": part} if part else {}))
+    splits = [split(dataset, protocol, folds, seed) for dataset in loaded]
+    if folds and (unfolded := [s.dataset.name for s in splits if not s.protocol.takes_folds]):
+        note(f"--folds does not apply to {', '.join(unfolded)}; add --protocol cv to use it.")
+    if scores and len(splits) > 1:
         raise InputError("--scores goes with one dataset")
-    if threshold is not None and not (scores and math.isfinite(threshold)):
-        raise InputError("--threshold is a finite number, and goes with --scores")
-    if folds and (unfolded := [c for c in courses if c.split.protocol in ("holdout", "jackknife")]):
-        names = ", ".join(course.dataset.name for course in unfolded)
-        note(f"--folds does not apply to {names}; add --protocol cv to cross-validate.")
-    results = [
-        read_scores(courses[0], outside_name(name), Path(file), threshold)
-        for name, file in (scores or {}).items()
-    ]
-    if predictors is None:
-        predictors = [] if scores else default_predictors()
-    asked = entrants(predictors, settings, seed, imbalance, device)
-    labels = [one.label for one in asked]
-    if clash := set(labels) & set(scores or ()):
-        raise InputError(f"{clash.pop()} names both a predictor and a score file")
-    controls = entrants([name for name in CONTROLS if name not in labels], seed=seed)
 
-    store = Store(Path(out))
+    by_default = predictors is None and not scores
+    named = lineup.default_predictors() if by_default else [] if predictors is None else predictors
+    asked = lineup.entrants(named, settings, seed, imbalance, device)
+    if fit_seed not in (None, seed):
+        asked = [replace(one, seed=fit_seed, name=f"{one.name} seed {fit_seed}") for one in asked]
+    asked = _with_threshold(asked + _score_files(scores or {}, asked), threshold)
+    wanted = [Trial(one, entrant) for one in splits for entrant in _for(one, asked, by_default)]
+    trials = wanted + [trial for one in splits for trial in _controls(one, asked)]
+
+    store = Store(out)
+    _protect_inputs(trials, store)
     store.out.mkdir(parents=True, exist_ok=True)
-    trials = [Trial(course, one) for course in courses for one in asked + controls]
-    evaluation = evaluate(trials, store, jobs, scheduler, force)
-    results += evaluation.results.values()
-    for result in results:
-        store.keep(result)
+    evaluation = evaluate(trials, store, jobs, scheduler, force, resume)
+    for trial in trials:
+        if trial in evaluation.results:
+            store.keep(evaluation.results[trial])
+        else:
+            store.mark_failed(trial.split.description, trial.entrant.label)
 
-    for trial in set(trials) - set(evaluation.results):
-        if store.file(trial.course.description, trial.entrant.label).exists():
-            note(f"The leaderboard keeps the result of an earlier run for {trial.title}.")
-
-    published = {board["id"]: board for board in publish(store, store.out)}
-    boards = [published[id] for c in courses if (id := board_id(c.description)) in published]
-    wanted = {
-        (board_id(result.course), result.predictor)
-        for result in results
-        if result.predictor in (*labels, *(scores or ()))
+    published = {board["id"]: board for board in publishing.publish(store, store.out)}
+    boards = [published[id] for s in splits if (id := board_id(s.description)) in published]
+    made = {
+        (board_id(t.split.description), t.entrant.label) for t in wanted if t in evaluation.results
     }
-    rows = [r for b in boards for r in flat_rows([b]) if (b["id"], r["predictor"]) in wanted]
+    rows = [r for b in boards for r in flat_rows([b]) if (b["id"], r["predictor"]) in made]
     return Benchmark(boards, rows, evaluation.failures)
 
 
 def leaderboard(out: str | Path = "results", pages: str | Path | None = None) -> pd.DataFrame:
-    """Every result stored under `out`, a row each. The pages go to `pages`, or else to `out`."""
-    store = Store(Path(out))
-    if not store.boards():
+    """Every result stored under `out`, a row each. The pages go to `pages`, or else to `out`.
+
+    A folder with a summary and no scores, such as the published one, gives that summary's rows.
+    """
+    store, folder = Store(out), Path(pages or out)
+    if (store.out / "scores").is_dir() and (store.boards() or not pages):
+        boards = publishing.publish(store, folder)
+    elif boards := [] if pages else publishing.read_summary(folder):
+        publishing.write_pages(boards, folder)
+    if not boards:
         raise InputError(f"there are no results in {out}. Make some with: python -m bench run")
-    return pd.DataFrame(flat_rows(publish(store, Path(pages or out))))
+    return pd.DataFrame(flat_rows(boards))
+
+
+def _score_files(scores: Mapping[str, str | Path], others: Sequence[Entrant]) -> list[Entrant]:
+    if clash := {one.label for one in others} & set(scores):
+        raise InputError(f"{clash.pop()} names both a predictor and a score file")
+    return [
+        lineup.renamed(ScoreFile(name=name, path=Path(file)), name) for name, file in scores.items()
+    ]
+
+
+def _with_threshold(entrants: list[Entrant], threshold: float | None) -> list[Entrant]:
+    if threshold is None:
+        return entrants
+    entrants = [one.with_threshold(threshold) for one in entrants]
+    if not math.isfinite(threshold) or all(one.threshold is None for one in entrants):
+        raise InputError(
+            "--threshold is a finite number. It goes with --scores, or with an estimator of your "
+            "own that has no predict."
+        )
+    return entrants
+
+
+def _for(split: Split, asked: list[Entrant], by_default: bool) -> list[Entrant]:
+    """Where there is context, the default methods that use it also run without."""
+    both_ways = by_default and split.dataset.has_context
+    twins = lineup.without_context(asked) if both_ways else []
+    return list({one.label: one for one in asked + twins}.values())
+
+
+def _controls(split: Split, asked: list[Entrant]) -> list[Trial]:
+    names = [n for n in lineup.controls(split.dataset) if all(n != one.label for one in asked)]
+    return [Trial(split, control) for control in lineup.entrants(names, seed=split.seed)]
+
+
+def _protect_inputs(trials: list[Trial], store: Store) -> None:
+    inputs = [file for trial in trials for file in trial.split.dataset.files]
+    inputs += [getattr(trial.entrant, "path", None) for trial in trials]
+    results = [f for t in trials for f in store.files(t.split.description, t.entrant.label)]
+    protect([*publishing.replaced_files(store.out), *results], inputs)
+    publishing.refuse_foreign_files(store, store.out)

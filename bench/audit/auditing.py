@@ -2,30 +2,28 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from bench.audit.checks import CHECKS
 from bench.data.dataset import Dataset
-from bench.data.load import Source, Sources, load_datasets
-from bench.data.splits import DEFAULT_FOLDS, split
+from bench.data.load import load_datasets
+from bench.data.protocols import DEFAULT_FOLDS
+from bench.data.source import Origins, Source
+from bench.data.splits import split
 from bench.errors import InputError
 from bench.files import slug
 
 
 def audit(
-    datasets: Sources = None,
+    datasets: Origins | Source = None,
     *,
-    pos: str | Path | None = None,
-    neg: str | Path | None = None,
-    test: Source | None = None,
-    data_dir: str | Path | None = None,
-    sheet: str | None = None,
-    skip_invalid: bool = False,
     protocol: str | None = None,
     folds: int | None = None,
     seed: int = 0,
     out: str | Path | None = None,
+    **source: Any,
 ) -> pd.DataFrame:
     """A row for each dataset and check.
 
@@ -33,27 +31,20 @@ def audit(
     raises one), `value` (its main figure), `finding` (in words) and `details` (a dict). The
     datasets are chosen and split as `run` does it. With `out`, each gets a sequence logo there.
     """
-    loaded = load_datasets(
-        datasets,
-        pos=pos,
-        neg=neg,
-        test=test,
-        data_dir=data_dir,
-        sheet=sheet,
-        skip_invalid=skip_invalid,
-    )
     rows = []
-    for dataset in loaded:
+    for dataset in load_datasets(datasets, **source):
         # A dataset too small for the usual folds is the one that most needs an audit.
-        smaller_class = min(dataset.labels.sum(), len(dataset) - dataset.labels.sum())
-        count = folds or max(2, min(DEFAULT_FOLDS, int(smaller_class)))
+        fewest = min(len(set(dataset.groups[dataset.labels == label])) for label in (0, 1))
+        count = folds or max(2, min(DEFAULT_FOLDS, fewest))
         division = split(dataset, protocol, count, seed)
-        if division.protocol == "jackknife":
-            raise InputError("the controls' AUC means nothing under the jackknife; audit with cv")
+        if division.protocol.tiny_folds:
+            raise InputError(
+                f"the controls' AUC means nothing under the {division.protocol.name}; audit with cv"
+            )
         about = {
             "dataset": dataset.name,
             "simulated": dataset.simulated,
-            "protocol": division.protocol,
+            "protocol": division.protocol.name,
         }
         for name, check in CHECKS.items():
             rows.append({**about, "check": name, **asdict(check(dataset, division))})

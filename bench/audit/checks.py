@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-import predictors
 from bench.data.dataset import Dataset
 from bench.data.similarity import similar_groups
 from bench.data.splits import Split
-from bench.scoring.statistics import auc
+from bench.running.built_in import BuiltIn
+from bench.running.trials import Trial, evaluate_here
+from bench.scoring.metrics import scored_auc
 from predictors.sequences import BASES, tally
 
 MAX_RATIO = 1.5
@@ -41,7 +42,7 @@ class Finding:
 
 def balance(dataset: Dataset, split: Split) -> Finding:
     """The value is the ratio of the larger class to the smaller, in the part where it is worst."""
-    tested = split.fold_of >= 0
+    tested = split.is_tested
     parts = {"all": tested} if tested.all() else {"train": ~tested, "test": tested}
     counts = {
         part: {"positives": int(labels.sum()), "negatives": int((labels == 0).sum())}
@@ -67,14 +68,14 @@ def conflicts(dataset: Dataset, split: Split) -> Finding:
 
 
 def exact_overlap(dataset: Dataset, split: Split) -> Finding:
-    copied = _also_trained_on(pd.factorize(dataset.windows["sequence"])[0], split)
-    return _counted(dataset, copied, "Test windows that also occur in training", split.fold_of >= 0)
+    copied = split.also_trained_on(dataset.copies)
+    return _counted(dataset, copied, "Test windows that also occur in training", split.is_tested)
 
 
 def near_overlap(dataset: Dataset, split: Split) -> Finding:
-    near = _also_trained_on(similar_groups(dataset.codes), split)
+    near = split.also_trained_on(similar_groups(dataset.codes))
     what = "Test windows with a copy, a near copy or a shifted copy in training"
-    found = _counted(dataset, near, what, split.fold_of >= 0)
+    found = _counted(dataset, near, what, split.is_tested)
     problem = found.details["share"] > MAX_NEAR_OVERLAP
     advice = " --protocol grouped keeps them together." if problem else ""
     return Finding(problem, found.value, found.finding + advice, found.details)
@@ -84,13 +85,13 @@ def central_motif(dataset: Dataset, split: Split) -> Finding:
     """The value is the AUC of `control-motif`."""
     counts = pd.crosstab(dataset.motifs, dataset.labels)
     counts = counts.loc[counts.sum(axis=1).sort_values(ascending=False, kind="stable").index]
-    alone = counts[counts.min(axis=1) == 0].sum() / counts.sum()
+    alone = counts[~counts.index.isin(dataset.shared_motifs)].sum() / counts.sum()
     problem, score, scored = _control("control-motif", dataset, split)
     opening = "Central-motif shortcut: the" if problem else "The"
     text = (
         f"{opening} central 5-mer alone scores {scored}. "
         f"{alone[1]:.0%} of positives and {alone[0]:.0%} of negatives have a 5-mer that the "
-        f"other class lacks.{' Judge predictors by motif-matched AUC.' if problem else ''}"
+        f"other class lacks.{' Judge predictors by the matched AUC.' if problem else ''}"
     )
     motifs = {
         motif: {"positives": int(positives), "negatives": int(negatives)}
@@ -130,7 +131,7 @@ def motif_coverage(dataset: Dataset, split: Split) -> Finding:
 
 def detectable_gap(dataset: Dataset, split: Split) -> Finding:
     """The smallest AUC gap that a paired test at 5% finds with the stated power."""
-    labels = dataset.labels[split.fold_of >= 0]
+    labels = dataset.labels[split.is_tested]
     positives, negatives, a = int(labels.sum()), int((labels == 0).sum()), REFERENCE_AUC
     # Hanley and McNeil (1982), with their two terms averaged so that the classes count alike.
     covariance = (a / (2 - a) + 2 * a**2 / (1 + a)) / 2 - a**2
@@ -148,29 +149,17 @@ def detectable_gap(dataset: Dataset, split: Split) -> Finding:
 def _counted(dataset: Dataset, found: Mask, what: str, among: Mask | None = None) -> Finding:
     """The value is the number of windows found."""
     count, total = int(found.sum()), len(dataset) if among is None else int(among.sum())
-    ids = dataset.windows["id"][found].head(EXAMPLES).tolist()
+    ids = dataset.ids[found][:EXAMPLES].tolist()
     amount = f"{count:,} of {total:,} ({count / total:.1%}), such as {ids[0]!r}" if ids else "none"
     return Finding(count > 0, count, f"{what}: {amount}.", {"share": count / total, "ids": ids})
 
 
-def _also_trained_on(group_of: NDArray[np.integer], split: Split) -> Mask:
-    """The tested windows whose group has a member in another fold, and so in their training."""
-    folds = pd.Series(split.fold_of).groupby(group_of).transform("nunique").to_numpy()
-    return (folds > 1) & (split.fold_of >= 0)
-
-
 def _control(name: str, dataset: Dataset, split: Split) -> tuple[bool, dict[str, float], str]:
     """Whether the control does too well, its figures, and the same in words."""
-    scores = np.zeros(len(dataset))
-    for fold in range(split.count):
-        held = split.fold_of == fold
-        model = predictors.create(name).fit(dataset.codes[~held], dataset.labels[~held])
-        scores[held] = model.decision_function(dataset.codes[held])
-    tested = split.fold_of >= 0
-    labels, scores = dataset.labels[tested], scores[tested]
-    estimate = auc(labels, scores, split.fold_of[tested])
+    scored = evaluate_here(Trial(split, BuiltIn.named(name))).scores
+    labels, estimate = scored["label"].to_numpy(), scored_auc(scored)
     low, high = estimate.interval
-    accuracy = float(np.mean((scores > 0) == labels))
+    accuracy = float(np.mean(scored["call"] == labels))
     pairs = int(labels.sum()) * int((labels == 0).sum())
     null_error = math.sqrt((len(labels) + split.count) / (12 * pairs))
     problem = estimate.value >= max(SHORTCUT_AUC, 0.5 + SHORTCUT_ERRORS * null_error)

@@ -17,14 +17,10 @@ Force = Annotated[bool, Option("--force", help="Run a jackknife estimated at ove
 
 
 @app.command()
+@options.grouped
 def run(
-    dataset: options.Datasets = None,
-    pos: options.Pos = None,
-    neg: options.Neg = None,
-    test: options.Test = None,
-    sheet: options.Sheet = None,
-    skip_invalid: options.SkipInvalid = False,
-    data_dir: options.DataDir = None,
+    data: options.Data,
+    splitting: options.Splitting,
     predictor: Annotated[
         list[str] | None,
         Option(
@@ -44,42 +40,37 @@ def run(
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(help="Call --scores at or above this.", rich_help_panel=options.MODELS),
+        Option(
+            help="Call scores at or above this, for --scores and estimators without predict.",
+            rich_help_panel=options.MODELS,
+        ),
     ] = None,
     settings: options.Settings = None,
     imbalance: options.Imbalance = None,
     device: options.Device = "cpu",
-    protocol: options.Protocol = None,
-    folds: options.Folds = None,
-    seed: options.Seed = 0,
+    fit_seed: Annotated[
+        int | None,
+        Option(min=0, max=2**31 - 1, help="Seeds the predictors alone.", show_default="--seed"),
+    ] = None,
     out: options.Out = Path("results"),
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     force: Force = False,
+    resume: options.Resume = False,
     as_json: options.Json = False,
 ) -> None:
     """Train and evaluate predictors, and print the leaderboard."""
     from bench.benchmark import benchmark
-    from bench.data.load import load_datasets
     from bench.report.terminal import print_board
-    from bench.running.entrants import parse_settings
+    from bench.running.settings import parse_settings
 
     done = benchmark(
-        load_datasets(
-            dataset,
-            pos=pos,
-            neg=neg,
-            test=test,
-            data_dir=data_dir,
-            sheet=sheet,
-            skip_invalid=skip_invalid,
-        ),
+        data.load(),
         predictor or None,
         scores=_named_files(scores or []),
         threshold=threshold,
-        protocol=protocol,
-        folds=folds,
-        seed=seed,
+        **vars(splitting),
+        fit_seed=fit_seed,
         settings=parse_settings(settings),
         imbalance=imbalance,
         device=device,
@@ -87,6 +78,7 @@ def run(
         jobs=jobs,
         scheduler=scheduler,
         force=force,
+        resume=resume,
     )
     if as_json:
         print(json.dumps(done.rows, indent=1))
@@ -147,48 +139,25 @@ def reproduce(
 
 
 @app.command()
+@options.grouped
 def export(
-    dataset: options.Datasets = None,
-    pos: options.Pos = None,
-    neg: options.Neg = None,
-    test: options.Test = None,
-    sheet: options.Sheet = None,
-    skip_invalid: options.SkipInvalid = False,
-    data_dir: options.DataDir = None,
+    data: options.Data,
+    splitting: options.Splitting,
     features: Annotated[
         bool, Option("--features", help="Add the features of m6AGE's seven encoders.")
     ] = False,
     encoder: Annotated[
         list[str] | None, Option(metavar="NAME", help="Add this encoder's instead. Repeatable.")
     ] = None,
-    protocol: options.Protocol = None,
-    folds: options.Folds = None,
-    seed: options.Seed = 0,
     out: options.Out = Path("results"),
 ) -> None:
     """Write the folds, and feature tables, for tools in any language."""
-    from bench.data.load import load_datasets
     from bench.report.terminal import print_frame
     from bench.running import exporting
 
-    for loaded in load_datasets(
-        dataset,
-        pos=pos,
-        neg=neg,
-        test=test,
-        data_dir=data_dir,
-        sheet=sheet,
-        skip_invalid=skip_invalid,
-    ):
+    for loaded in data.load():
         print_frame(
-            exporting.export(
-                loaded,
-                protocol=protocol,
-                folds=folds,
-                seed=seed,
-                features=encoder or features,
-                out=out,
-            )
+            exporting.export(loaded, **vars(splitting), features=encoder or features, out=out)
         )
 
 

@@ -24,7 +24,7 @@ def list_all(data_dir: options.DataDir = None, as_json: options.Json = False) ->
     """Show the built-in datasets and predictors."""
     from bench.data.catalogue import list_datasets
     from bench.report.terminal import print_frame
-    from bench.running.entrants import list_predictors
+    from bench.running.built_in import list_predictors
 
     tables = {"datasets": list_datasets(data_dir), "predictors": list_predictors()}
     if as_json:
@@ -53,35 +53,19 @@ def download(
 
 
 @app.command()
+@options.grouped
 def audit(
-    datasets: options.Datasets = None,
-    pos: options.Pos = None,
-    neg: options.Neg = None,
-    test: options.Test = None,
-    sheet: options.Sheet = None,
-    skip_invalid: options.SkipInvalid = False,
-    data_dir: options.DataDir = None,
-    protocol: options.Protocol = None,
-    folds: options.Folds = None,
-    seed: options.Seed = 0,
+    data: options.Data,
+    splitting: options.Splitting,
     out: options.Out = Path("results"),
     as_json: options.Json = False,
 ) -> None:
     """Find what is wrong with a dataset: shortcuts, overlap, duplicates, too few windows."""
     from bench.audit import auditing
-    from bench.data.load import load_datasets
     from bench.report.audit import audit_text
 
-    loaded = load_datasets(
-        datasets,
-        pos=pos,
-        neg=neg,
-        test=test,
-        data_dir=data_dir,
-        sheet=sheet,
-        skip_invalid=skip_invalid,
-    )
-    findings = auditing.audit(loaded, protocol=protocol, folds=folds, seed=seed, out=out)
+    loaded = data.load()
+    findings = auditing.audit(loaded, **vars(splitting), out=out)
     if as_json:
         print(json.dumps(findings.to_dict("records"), indent=2))
     else:

@@ -58,7 +58,7 @@ class Training(options.Files):
         return [self.dataset, self.pos, self.neg]
 
     def train(self, **more: Any) -> "Model":
-        from bench.running.entrants import parse_settings
+        from bench.running.settings import parse_settings
         from bench.sites.training import train
 
         return train(

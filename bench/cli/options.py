@@ -1,13 +1,20 @@
 """The options that several commands share, so that they mean the same in each."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
+
+from bench.errors import InputError
+
+if TYPE_CHECKING:
+    from bench.data.dataset import Dataset
 
 DATA = "Data"
 MODELS = "Predictors"
@@ -17,7 +24,7 @@ Datasets = Annotated[
     Option(
         "--dataset",
         metavar="NAME|FILE",
-        help="A built-in dataset, 'core', or your own labelled file. Repeatable.",
+        help="A built-in dataset, 'core', 'single-base', or your own labelled file. Repeatable.",
         show_default="demo",
         rich_help_panel=DATA,
     ),
@@ -26,6 +33,15 @@ Pos = Annotated[Path | None, Option(help="Your positive windows.", rich_help_pan
 Neg = Annotated[Path | None, Option(help="Your negative windows.", rich_help_panel=DATA)]
 Test = Annotated[
     str | None, Option(metavar="FILE|NAME", help="A separate test set.", rich_help_panel=DATA)
+]
+Part = Annotated[
+    str | None,
+    Option(
+        metavar="train|all",
+        help="train leaves a dataset's test part out, as a paper's cross-validation does.",
+        show_default="all",
+        rich_help_panel=DATA,
+    ),
 ]
 Sheet = Annotated[str | None, Option(help="The workbook sheet to read.", rich_help_panel=DATA)]
 SkipInvalid = Annotated[
@@ -74,6 +90,9 @@ Jobs = Annotated[int | None, Option(min=1, help="Cores to use.", show_default="a
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
+Resume = Annotated[
+    bool, Option("--resume", help="Use the stored fits of your own estimators, as they were.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -86,6 +105,39 @@ class Files:
     sheet: Sheet = None
     skip_invalid: SkipInvalid = False
     data_dir: DataDir = None
+
+
+@dataclass(frozen=True)
+class Data(Files):
+    """The datasets to evaluate on."""
+
+    dataset: Datasets = None
+    test: Test = None
+    part: Part = None
+
+    def load(self) -> list["Dataset"]:
+        from bench.data.load import load_datasets
+
+        options = dict(vars(self))
+        return load_datasets(options.pop("dataset"), **options)
+
+
+@dataclass(frozen=True)
+class Splitting:
+    protocol: Protocol = None
+    folds: Folds = None
+    seed: Seed = 0
+
+
+class EachOnce(TyperCommand):
+    """Refuses an option that takes one value and is given two, where the last would win."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise InputError(f"{option.opts[0]} is given {count} times, and takes one value")
+        return super().parse_args(ctx, args)
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

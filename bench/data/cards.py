@@ -8,6 +8,7 @@ from typing import Any
 
 DEMO = "demo"
 CORE = ("A101", "A25", "H41", "S21", "S51", "M41")
+GROUPS = {"core": CORE}
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 _IN_WHEEL = Path(__file__).with_name("builtin")

@@ -7,7 +7,7 @@ import pandas as pd
 from bench.data.cards import CORE, DEMO, card_names, read_card
 from bench.data.demo import simulate
 from bench.data.fetch import fetch, folders
-from bench.data.load import Sources, resolve
+from bench.data.source import Origins, resolve
 from bench.errors import InputError
 
 COLUMNS = ["name", "species", "length", "train", "test", "core", "local", "defects"]
@@ -29,7 +29,7 @@ def list_datasets(data_dir: str | Path | None = None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def download(datasets: Sources = None, data_dir: str | Path | None = None) -> pd.DataFrame:
+def download(datasets: Origins = None, data_dir: str | Path | None = None) -> pd.DataFrame:
     """Check each file of `datasets` (default "core"), and download those that are missing."""
     rows = []
     for name in resolve(datasets or "core"):

@@ -1,97 +1,132 @@
-"""Protocols: in which fold each window is tested."""
+"""A dataset in folds. Results on one split are paired, and share a leaderboard."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.data.dataset import Dataset, Mask, Numbers, numbered
+from bench.data.protocols import CV, DEFAULT_FOLDS, HOLDOUT, NEVER_TESTED, PROTOCOLS, Protocol
 from bench.errors import InputError, choose
-
-PROTOCOLS = ("holdout", "cv", "jackknife", "grouped")
-DEFAULT_FOLDS = 10
-HOLDOUT_SHARES = 5  # one of them is tested
-NEVER_TESTED = -1
-
-Numbers = NDArray[np.int64]
+from bench.files import digest
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Fold k tests the windows with ``fold_of == k`` and trains on all the others."""
+    """Fold k tests the windows with ``fold_of == k``, and trains on the other `trainable` ones."""
 
-    protocol: str
-    count: int
+    dataset: Dataset
+    protocol: Protocol
     fold_of: Numbers
+    seed: int = 0  # of the folds alone: a fit has its own
+    trainable: Mask | None = None  # all, unless a learning curve holds some back
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.fold_of.max()) + 1
+
+    @cached_property
+    def is_tested(self) -> Mask:
+        return self.fold_of != NEVER_TESTED
+
+    def training_rows(self, fold: int) -> Numbers:
+        others = self.fold_of != fold
+        return np.flatnonzero(others if self.trainable is None else others & self.trainable)
+
+    def test_rows(self, fold: int) -> Numbers:
+        return self.test_order[self.fold_of[self.test_order] == fold]
+
+    @cached_property
+    def test_order(self) -> Numbers:
+        """The tested rows, fold by fold. Each is shuffled, as files list the classes in turn."""
+        order = np.lexsort((np.random.default_rng(0).random(len(self.fold_of)), self.fold_of))
+        return order[self.is_tested[order]]
+
+    def also_trained_on(self, group_of: Numbers) -> Mask:
+        """The tested windows whose group has a member in another fold, and so in their training."""
+        folds = pd.Series(self.fold_of).groupby(group_of).transform("nunique").to_numpy()
+        return (folds > 1) & self.is_tested
+
+    @cached_property
+    def checksum(self) -> str:
+        held_back = [] if self.trainable is None else [self.trainable.tolist()]
+        return digest(self.dataset.checksum, self.protocol.name, self.fold_of.tolist(), *held_back)
+
+    def tested(self) -> pd.DataFrame:
+        """What scoring needs of each tested window, in the dataset's order: see `metrics`."""
+        return self._tested.copy()
+
+    @cached_property
+    def _tested(self) -> pd.DataFrame:
+        dataset = self.dataset
+        columns: dict[str, Any] = {"id": dataset.ids, "fold": self.fold_of}
+        columns |= {"label": dataset.labels, "motif": dataset.motifs}
+        if dataset.genes is not None:
+            transcripts = dataset.column("transcript")
+            columns["transcript"] = dataset.genes if transcripts is None else transcripts
+        if dataset.groups.max() + 1 < len(dataset):
+            columns["group"] = dataset.groups
+        if (copied := self.also_trained_on(dataset.copies)).any():
+            columns["copied"] = copied
+        return pd.DataFrame(columns)[self.is_tested].reset_index(drop=True)
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        """What a leaderboard says of its dataset and folds, as JSON values."""
+        dataset, tested = self.dataset, self._tested
+        usual = (HOLDOUT.name, 1) if dataset.is_test.any() else (CV.name, DEFAULT_FOLDS)
+        changes = []
+        if (self.protocol.name, self.count) != usual:
+            changes.append(f"{self.protocol.name}{self.count if self.protocol.takes_folds else ''}")
+        if self.seed:
+            changes.append(f"seed{self.seed}")
+        return {
+            "name": "-".join([dataset.name, *changes]),
+            "standard": not changes,
+            "checksum": self.checksum,
+            "dataset": dataset.name,
+            "protocol": self.protocol.name,
+            "folds": self.count,
+            "seed": self.seed,
+            "length": dataset.length,
+            "windows": len(dataset),
+            "tested": len(tested),
+            "tested_positives": int(tested["label"].sum()),
+            "tested_also_in_training": int(np.sum(tested.get("copied", 0))),
+            "has_genes": dataset.genes is not None,
+            "simulated": dataset.simulated,
+            "credit": dataset.credit,
+            "notes": [*dataset.notes, *self._notes()],
+            "defects": list(dataset.defects),
+        }
+
+    def _notes(self) -> list[str]:
+        dataset = self.dataset
+        if dataset.genes is not None:
+            shared = int(self.also_trained_on(numbered(dataset.genes)).sum())
+            flattered = f"{shared:,} test windows lie in genes that were trained on too."
+            return [flattered if shared else "No gene lies on both sides of the split."]
+        repeats = len(dataset) - int(dataset.groups.max()) - 1
+        if repeats and "copied" not in self._tested:
+            return [f"{repeats:,} windows repeat another, and lie on the same side of the split."]
+        return []
 
 
 def split(
     dataset: Dataset, protocol: str | None = None, folds: int | None = None, seed: int = 0
 ) -> Split:
-    """By default the dataset's own split where it has one, else stratified cross-validation.
-
-    `cv`, `grouped` and `jackknife` use all windows. `folds` applies to the first two.
-    """
+    """By default the dataset's own split where it has one, else stratified cross-validation."""
     has_split = dataset.is_test.any()
-    protocol = choose(protocol or ("holdout" if has_split else "cv"), PROTOCOLS, "protocol")
-    folds = DEFAULT_FOLDS if folds is None else folds
-    if folds < 2:
+    usual = HOLDOUT if has_split else CV
+    chosen = PROTOCOLS[choose(protocol, PROTOCOLS, "protocol")] if protocol else usual
+    if has_split and dataset.separate_test and chosen is not HOLDOUT:
+        raise InputError(
+            f"{dataset.name} has a separate test set, which --protocol {chosen.name} would pool "
+            "with the training data. Leave out --protocol to test on it, or leave out --test."
+        )
+    if folds is not None and folds < 2:
         raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
-    random = np.random.default_rng(seed)
-
-    if protocol == "holdout" and has_split:
-        _require(dataset, 1, "a training part", ~dataset.is_test)
-        _require(dataset, 1, "a test part", dataset.is_test)
-        return Split(protocol, 1, np.where(dataset.is_test, 0, NEVER_TESTED))
-    if protocol == "holdout":
-        _require(dataset, HOLDOUT_SHARES, "an 80/20 split")
-        shares = _stratified(dataset.labels, HOLDOUT_SHARES, random)
-        return Split(protocol, 1, np.where(shares == 0, 0, NEVER_TESTED))
-    if protocol == "jackknife":
-        _require(dataset, 2, "the jackknife")
-        return Split(protocol, len(dataset), np.arange(len(dataset)))
-    _require(dataset, folds, f"{folds} folds (--folds)")
-    if protocol == "cv":
-        return Split(protocol, folds, _stratified(dataset.labels, folds, random))
-    return Split(protocol, folds, _grouped(dataset, folds, random))
-
-
-def _require(
-    dataset: Dataset, least: int, purpose: str, among: NDArray[np.bool_] | slice = slice(None)
-) -> None:
-    negatives, positives = np.bincount(dataset.labels[among], minlength=2)
-    if min(negatives, positives) < least:
-        raise InputError(
-            f"{dataset.name} has too few windows for {purpose}: {positives:,} positive and "
-            f"{negatives:,} negative, where each class needs at least {least:,}"
-        )
-
-
-def _stratified(labels: Numbers, folds: int, random: np.random.Generator) -> Numbers:
-    """Shuffle each class, and deal one after the other round the folds."""
-    fold_of = np.empty(len(labels), np.int64)
-    fold_of[np.lexsort((random.random(len(labels)), labels))] = np.arange(len(labels)) % folds
-    return fold_of
-
-
-def _grouped(dataset: Dataset, folds: int, random: np.random.Generator) -> Numbers:
-    """Give each group, largest first, to the fold that is shortest of the group's classes."""
-    from bench.data.similarity import similar_groups
-
-    group_of = similar_groups(dataset.codes)
-    counts = np.zeros((group_of.max() + 1, 2))
-    np.add.at(counts, (group_of, dataset.labels), 1)
-    shares = counts / counts.sum(axis=0)
-    held = np.zeros((folds, 2))
-    fold_of_group = np.empty(len(counts), np.int64)
-    for group in np.lexsort((random.random(len(counts)), -shares.sum(axis=1))):
-        fold = fold_of_group[group] = (held @ shares[group]).argmin()
-        held[fold] += shares[group]
-    if not held.all():
-        negative, positive = np.count_nonzero(counts, axis=0)
-        raise InputError(
-            f"{dataset.name} has too few groups of similar windows for {folds} folds that each "
-            f"hold both classes: its positives lie in {positive:,} and its negatives in "
-            f"{negative:,}. Use fewer --folds."
-        )
-    return fold_of_group[group_of]
+    fold_of = chosen.deal(dataset, folds or DEFAULT_FOLDS, np.random.default_rng(seed))
+    return Split(dataset, chosen, fold_of, seed)

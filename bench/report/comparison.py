@@ -1,74 +1,79 @@
-"""From the results on one course to its leaderboard, as JSON values."""
+"""From the results on one split to its leaderboard, as JSON values."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
 
+from bench.data.protocols import PROTOCOLS
 from bench.running.store import Result
 from bench.scoring import metrics
-from bench.scoring.statistics import Estimate, auc, gap
+from bench.scoring.statistics import gap
 from predictors.registry import CONTROLS, REGISTRY
 
 Board = dict[str, Any]
 Row = dict[str, Any]
 
+ENDS = ("", "_low", "_high")  # of the columns of a figure and of its interval
+
 
 def compare(results: Sequence[Result]) -> Board:
-    """The course's description, with `rows` in order of rank.
+    """The split's description, with `rows` in order of rank. The first result describes it.
 
-    Gaps are paired, and corrected over all pairs of rows, because the leader and the better
-    control are picked after seeing the results.
+    Gaps are paired, and corrected within their family: those to the leader for the number of
+    other entries, and those to the best control for the number of methods. That the control is
+    picked after seeing the results only makes it harder to beat.
     """
-    course = results[0].course
-    pooled = course["protocol"] == "jackknife"
-    measure = "mcc" if pooled else "auc"
-    estimates = {result.predictor: _estimate(result, pooled) for result in results}
-    ranked = {name: estimate for name, estimate in estimates.items() if estimate}
-    order = sorted(ranked, key=lambda name: (-ranked[name].value, name))
-    leader = next(iter(order), None)
-    control = next((name for name in order if name in CONTROLS), None)
-    pairs = max(math.comb(len(order), 2), 1)
+    pooled = is_pooled(results[0].split)
+    estimates = {
+        result.predictor: estimate
+        for result in results
+        if not result.run.get("failed_since")
+        and (estimate := metrics.ranking_measure(result.scores, pooled))
+    }
+    order = sorted(estimates, key=lambda name: (-estimates[name].value, name))
+    rivals = {
+        "leader": next(iter(order), None),
+        "control": next((name for name in order if name in CONTROLS), None),
+    }
+    family_sizes = {"leader": len(order) - 1, "control": len(set(order) - set(CONTROLS))}
 
     rows = []
     for result in results:
         entry = row(result) | {"curves": metrics.curves(result.scores, pooled), "rank": None}
-        if own := estimates[result.predictor]:
-            entry["rank"] = 1 + sum(other.value > own.value for other in ranked.values())
-        for role, rival in (("leader", leader), ("control", control)):
+        if own := estimates.get(result.predictor):
+            entry["rank"] = 1 + sum(other.value > own.value for other in estimates.values())
+        for role, rival in rivals.items():
             if own and rival and rival != result.predictor:
-                names = (f"{role}_gap", f"{role}_gap_low", f"{role}_gap_high")
-                entry |= dict(zip(names, gap(own, ranked[rival], pairs), strict=True))
+                found = gap(own, estimates[rival], max(family_sizes[role], 1))
+                entry |= {f"{role}_gap{end}": v for end, v in zip(ENDS, found, strict=True)}
         rows.append(entry)
     rows.sort(key=lambda entry: (entry["rank"] or math.inf, entry["predictor"]))
-    return {**course, "ranked_by": measure, "leader": leader, "control": control, "rows": rows}
+    return {**results[0].split, "ranked_by": "mcc" if pooled else "auc", **rivals, "rows": rows}
 
 
 def row(result: Result) -> Row:
     """One result's metrics and circumstances, flat. Undefined metrics are None."""
-    course, run = result.course, result.run
-    measured = metrics.measure(result.scores, pooled=course["protocol"] == "jackknife")
-    entry = REGISTRY.get(run.get("name", ""))
+    split, run = result.split, result.run
+    measured = metrics.measure(result.scores, is_pooled(split))
+    entry = REGISTRY.get(run.get("method", ""))
     return {
-        "dataset": course["dataset"],
+        "dataset": split["dataset"],
         "predictor": result.predictor,
-        "protocol": course["protocol"],
+        "protocol": split["protocol"],
         **dict.fromkeys(("tp", "tn", "fp", "fn", "acc", "mcc", "sen", "spe", "f1")),
         **{name: None if math.isnan(value) else value for name, value in measured.items()},
+        "tested_also_in_training": split["tested_also_in_training"],
         **{name: run.get(name) for name in ("fit_seconds", "predict_seconds", "threads")},
-        **{name: run.get(name) for name in ("imbalance", "hardware")},
-        "seed": course["seed"],
-        "simulated": course["simulated"],
-        "transductive": run.get("transductive", False),
+        **{name: run.get(name) for name in ("imbalance", "hardware", "version", "kind")},
+        "seed": split["seed"],
+        "fit_seed": run["fit_seed"],
+        "simulated": split["simulated"],
+        **{name: run.get(name, False) for name in ("transductive", "uses_context", "failed_since")},
         "untuned": run.get("settings", {}).get("tune") is False,
-        "outside": "file" in run,
-        "caveat": entry.caveat if entry else "",
+        "outside": run["kind"] == "score file",
+        "caveat": run.get("remark") or (entry.caveat if entry else ""),
     }
 
 
-def _estimate(result: Result, pooled: bool) -> Estimate | None:
-    scores = result.scores
-    if not pooled:
-        return auc(scores["label"], scores["score"], scores["fold"].to_numpy())
-    if "call" in scores:
-        return metrics.mcc(scores["label"].to_numpy(), scores["call"].to_numpy())
-    return None
+def is_pooled(split: dict[str, Any]) -> bool:
+    return PROTOCOLS[split["protocol"]].tiny_folds

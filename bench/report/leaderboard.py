@@ -1,10 +1,11 @@
-"""Leaderboards as blocks: one for each course, and the overview by mean rank."""
+"""Leaderboards as blocks: one for each split, and the overview by mean rank."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
 from bench.data.cards import CORE
+from bench.data.protocols import PROTOCOLS
 from bench.files import slug
 from bench.report.comparison import Board, Row
 from bench.report.document import Block, Figure, Heading, Link, Notes, Paragraph, Table
@@ -13,18 +14,25 @@ from bench.report.verdict import distinguishable, listing, verdict
 ABSENT = "–"
 PERCENTAGES = ("acc", "sen", "spe", "precision")
 TITLES = {"acc": "ACC %", "mcc": "MCC", "sen": "SEN %", "spe": "SPE %", "f1": "F1", "auc": "AUC"}
-TITLES |= {"auprc": "AUPRC", "matched_auc": "Motif-matched AUC", "precision": "Precision at 1:10 %"}
-PROTOCOLS = {
-    "holdout": "Holdout",
-    "cv": "Stratified {folds}-fold cross-validation",
-    "grouped": "{folds}-fold cross-validation that keeps similar windows together",
-    "jackknife": "Jackknife",
-}
+TITLES |= {"auprc": "AUPRC", "matched_auc": "Matched AUC", "precision": "Precision at 1:10 %"}
 METHOD = (
-    "Brackets hold 95% intervals. Gaps are paired, and corrected over all pairs of entries; "
-    "n.d. marks one that is not distinguishable from zero. Motif-matched AUC compares only "
-    "windows with the same central 5-mer."
+    "Brackets hold 95% intervals. A gap is a difference on the same windows; its interval is "
+    "widened for the number of such comparisons, and n.d. marks one that is not distinguishable "
+    "from zero. The matched AUC compares only windows with the same central 5-mer and, where "
+    "transcripts are known, on the same transcript."
 )
+MARKS = {
+    "uses_context": "Saw where each site lies on its transcript, as well as the window",
+    "transductive": "Saw the test windows, without their labels, while fitting",
+    "untuned": "Ran with fixed settings, tuning off",
+    "outside": "Scored elsewhere, so that training could not be checked",
+    "failed_since": "Failed in a later run, so that the earlier result is shown but not ranked",
+}
+IMBALANCE = {
+    "weights": "The smaller class was given more weight in training",
+    "undersample": "The larger class was cut down to the size of the smaller in training",
+    "smote": "The smaller class was filled up with synthetic rows (SMOTE) in training",
+}
 
 
 def flat_rows(boards: Sequence[Board]) -> list[Row]:
@@ -37,7 +45,18 @@ def page_name(board: Board) -> str:
 
 
 def title(board: Board) -> str:
-    return f"{board['title']} (simulated)" if board["simulated"] else board["title"]
+    marks = [mark for mark in ("simulated", "outdated") if board.get(mark)]
+    return f"{board['title']} ({', '.join(marks)})" if marks else board["title"]
+
+
+def entry_name(row: Row) -> str:
+    """With the marks that a table must carry even without its notes."""
+    marks = {
+        "uses context": row["uses_context"],
+        "not refitted": row["kind"] == "saved model",
+        "failed since": row["failed_since"],
+    }
+    return " ".join([row["predictor"], *(f"[{mark}]" for mark, held in marks.items() if held)])
 
 
 def front_page(boards: Sequence[Board]) -> list[Block]:
@@ -78,7 +97,7 @@ def board_page(board: Board, level: int = 1) -> list[Block]:
 
 def setting(board: Board) -> str:
     return (
-        f"{PROTOCOLS[board['protocol']].format(**board)}, seed {board['seed']}: "
+        f"{PROTOCOLS[board['protocol']].title.format(**board)}, seed {board['seed']}: "
         f"{board['tested']:,} of {board['windows']:,} windows of {board['length']} nt are tested, "
         f"{board['tested_positives']:,} of them positive. "
         f"Test windows that also occur in training: {board['tested_also_in_training']:,}."
@@ -88,11 +107,14 @@ def setting(board: Board) -> str:
 def ranking_table(board: Board) -> Table:
     pooled = board["ranked_by"] == "mcc"
     first, *rest = ("mcc", "auc", "auprc") if pooled else ("auc", "matched_auc", "auprc")
-    header = ["Rank", "Predictor", TITLES[first], "Gap to leader", "Gap to better control"]
+    header = ["Rank", "Predictor", TITLES[first], "Gap to leader", "Gap to best control"]
     header += [TITLES[name] + " (pooled)" * pooled for name in rest]
+    if copies := board["tested_also_in_training"]:
+        rest.append("auc_without_copies")
+        header.append(f"AUC without the {copies:,} copies of training windows")
     rows = [
         [
-            *(str(row["rank"] or ABSENT), row["predictor"], with_interval(row, first)),
+            *(str(row["rank"] or ABSENT), entry_name(row), with_interval(row, first)),
             *(gap(board, row, role) for role in ("leader", "control")),
             *(with_interval(row, name) for name in rest),
             *(seconds(row[name]) for name in ("fit_seconds", "predict_seconds")),
@@ -104,7 +126,11 @@ def ranking_table(board: Board) -> Table:
 
 def overview(boards: Sequence[Board]) -> list[Block]:
     """Real datasets under their usual protocol; the core ones apart, as they have more entries."""
-    usual = [board for board in boards if board["standard"] and not board["simulated"]]
+    usual = [
+        board
+        for board in boards
+        if board["standard"] and not (board["simulated"] or board["outdated"])
+    ]
     groups = {
         "Core datasets": [board for board in usual if board["dataset"] in CORE],
         "Other datasets": [board for board in usual if board["dataset"] not in CORE],
@@ -123,7 +149,9 @@ def overview(boards: Sequence[Board]) -> list[Block]:
 
 
 def mean_rank_table(boards: Sequence[Board]) -> Table:
-    aucs = pd.DataFrame({b["title"]: {r["predictor"]: r["auc"] for r in b["rows"]} for b in boards})
+    aucs = pd.DataFrame(
+        {b["title"]: {r["predictor"]: r["auc"] for r in b["rows"] if r["rank"]} for b in boards}
+    )
     ranks = aucs.dropna().rank(ascending=False).mean(axis=1).reindex(aucs.index)
     rows = [
         [
@@ -137,28 +165,22 @@ def mean_rank_table(boards: Sequence[Board]) -> Table:
 
 
 def notes(board: Board) -> list[str]:
-    found = list(board["notes"])
-    if board["protocol"] == "jackknife":
-        found.append(
-            "The jackknife is ranked by MCC. Its AUC and AUPRC pool scores from different fits, "
-            "which biases them downward, and it has no motif-matched AUC."
-        )
-    elif board["folds"] > 1:
+    protocol, rows = PROTOCOLS[board["protocol"]], board["rows"]
+    found = [*board["notes"], protocol.note]
+    if board["folds"] > 1 and not protocol.tiny_folds:
         found.append("Counts are pooled over the folds; AUCs and curves are averaged over them.")
     if board["folds"] > 1:
-        found.append("Intervals are conditional on the fitted models.")
-    marks = {
-        "transductive": "Saw the test windows, without their labels, while fitting",
-        "untuned": "Ran with fixed settings, tuning off",
-        "outside": "Scored elsewhere, so that training could not be checked",
-    }
-    for mark, meaning in marks.items():
-        if names := [row["predictor"] for row in board["rows"] if row[mark]]:
-            found.append(f"{meaning}: {listing(names)}.")
-    for mode in sorted({row["imbalance"] for row in board["rows"]} - {"none", None}):
-        names = [row["predictor"] for row in board["rows"] if row["imbalance"] == mode]
-        found.append(f"Imbalance met by {mode}: {listing(names)}.")
-    return found + _caveats(board["rows"])
+        found.append("The intervals leave out how the fits would vary with other training data.")
+    if board["has_genes"]:
+        found.append("The intervals allow for the likeness of the windows of one gene.")
+    meanings = [
+        (meaning, [row for row in rows if row[mark]]) for mark, meaning in MARKS.items()
+    ] + [
+        (meaning, [row for row in rows if mode in str(row["imbalance"]).split("/")])
+        for mode, meaning in IMBALANCE.items()
+    ]
+    found += [f"{meaning}: {_names(marked)}." for meaning, marked in meanings if marked]
+    return list(filter(None, [*found, *_versions(rows), *_caveats(rows)]))
 
 
 def number(metric: str, value: float | None, digits: int = 3) -> str:
@@ -189,8 +211,20 @@ def seconds(value: float | None) -> str:
 
 
 def _table(board: Board, metrics: Sequence[str]) -> Table:
-    rows = [[row["predictor"], *(with_interval(row, m) for m in metrics)] for row in board["rows"]]
+    rows = [[entry_name(row), *(with_interval(row, m) for m in metrics)] for row in board["rows"]]
     return Table(["Predictor", *(TITLES[metric] for metric in metrics)], rows)
+
+
+def _names(rows: Sequence[Row]) -> str:
+    return listing([row["predictor"] for row in rows])
+
+
+def _versions(rows: Sequence[Row]) -> list[str]:
+    versions = sorted({row["version"] for row in rows})
+    if len(versions) == 1:
+        return [f"Made with m6a-bench {versions[0]}."]
+    made = {version: [row for row in rows if row["version"] == version] for version in versions}
+    return [f"Made with m6a-bench {version}: {_names(own)}." for version, own in made.items()]
 
 
 def _caveats(rows: Sequence[Row]) -> list[str]:

@@ -16,7 +16,7 @@ from bench.report.figures import Drawing, comparison_drawings
 from bench.running.store import Store
 
 SUMMARY = "summary.json"
-FORMAT = 1  # of the summary. Raising it also has every board computed again.
+FORMAT = 2  # of the summary. Raising it also has every board computed again.
 FILES = {
     "markdown": "leaderboard.md",
     "html": "leaderboard.html",
@@ -27,33 +27,53 @@ FILES = {
 
 def publish(store: Store, folder: Path) -> list[Board]:
     """Bring the summary, the pages and the figures in `folder` up to date with the store."""
-    boards: list[Board] = []
-    published: dict[str, str] = {}
+    refuse_foreign_files(store, folder)
+    published = None
     # Another run may store results meanwhile, and ours could be the last pages written.
     while (stamps := store.boards()) != published:
         boards = _summarise(store, stamps, folder)
-        for board in boards:
-            for drawing in board_drawings(board):
-                drawing.save(folder)
-        for name, text in pages(boards, folder).items():
-            write_text(folder / name, text)
+        # First, since it marks the pages beside it as ours.
         lines = ",\n".join(json.dumps(board) for board in boards)
         write_text(folder / SUMMARY, f'{{"format": {FORMAT}, "boards": [\n{lines}\n]}}\n')
+        write_pages(boards, folder)
         published = stamps
     return boards
 
 
-def board_drawings(board: Board) -> list[Drawing]:
-    stem = f"figures/{leaderboard.page_name(board)}"
-    return comparison_drawings(stem, leaderboard.title(board), board["rows"], board["ranked_by"])
+def write_pages(boards: Sequence[Board], folder: Path) -> None:
+    for drawing in drawings(boards):
+        drawing.save(folder)
+    for name, text in pages(boards).items():
+        write_text(folder / name, text)
+    write_text(folder / FILES["html"], html_page(boards, folder))
+    for file in _left_over(boards, folder):
+        file.unlink(missing_ok=True)
 
 
-def pages(boards: Sequence[Board], folder: Path) -> dict[str, str]:
-    report = leaderboard.whole_report(boards)
+def refuse_foreign_files(store: Store, folder: Path) -> None:
+    """Only the files that an earlier run made may be replaced."""
+    present = [folder / name for name in (SUMMARY, *FILES.values()) if (folder / name).exists()]
+    try:
+        ours = set(json.loads((folder / SUMMARY).read_bytes())) == {"format", "boards"}
+    except (OSError, ValueError, TypeError):  # beside our results, it was damaged or deleted
+        ours = folder == store.out and bool(store.boards())
+    if present and not ours:
+        raise InputError(
+            f"{present[0]} was not made by m6a-bench, and would be overwritten. Move it, or "
+            "choose another folder."
+        )
+
+
+def replaced_files(folder: Path) -> list[Path]:
+    """What publishing may write over."""
+    return [*(folder / name for name in (SUMMARY, *FILES.values())), *folder.glob("dataset-*.md")]
+
+
+def pages(boards: Sequence[Board]) -> dict[str, str]:
+    """The text of each file but the HTML page."""
     return {
         FILES["markdown"]: document.markdown(leaderboard.front_page(boards)),
-        FILES["html"]: document.html(report, folder),
-        FILES["latex"]: latex.tables(report),
+        FILES["latex"]: latex.tables(leaderboard.whole_report(boards)),
         FILES["csv"]: to_csv(pd.DataFrame(leaderboard.flat_rows(boards)).round(6)),
     } | {
         f"{leaderboard.page_name(board)}.md": document.markdown(leaderboard.board_page(board))
@@ -61,21 +81,30 @@ def pages(boards: Sequence[Board], folder: Path) -> dict[str, str]:
     }
 
 
+def html_page(boards: Sequence[Board], folder: Path) -> str:
+    """All boards on one page, with the figures from `folder` inside it."""
+    return document.html(leaderboard.whole_report(boards), folder)
+
+
+def drawings(boards: Sequence[Board]) -> list[Drawing]:
+    return [drawing for board in boards for drawing in board_drawings(board)]
+
+
+def board_drawings(board: Board) -> list[Drawing]:
+    stem = f"figures/{leaderboard.page_name(board)}"
+    return comparison_drawings(stem, leaderboard.title(board), board["rows"], board["ranked_by"])
+
+
 def outdated(folder: Path) -> list[str]:
     """The files in `folder` that are not what its summary gives."""
     boards = read_summary(folder)
     if not boards:
         raise InputError(f"{folder} has no readable {SUMMARY}")
-    drawings = [drawing for board in boards for drawing in board_drawings(board)]
-    if stale := [drawing.file for drawing in drawings if not drawing.is_current(folder)]:
-        return stale
-    expected = pages(boards, folder)
-    present = {
-        file.name: file.read_text(encoding="utf-8")
-        for file in folder.iterdir()
-        if file.name in expected or file.match("dataset-*.md")
-    }
-    return sorted(name for name in expected | present if expected.get(name) != present.get(name))
+    stale = [drawing.file for drawing in drawings(boards) if not drawing.is_current(folder)]
+    for name, text in pages(boards).items():
+        if not (folder / name).is_file() or (folder / name).read_text(encoding="utf-8") != text:
+            stale.append(name)
+    return stale + [str(file.relative_to(folder)) for file in _left_over(boards, folder)]
 
 
 def read_summary(folder: Path) -> list[Board]:
@@ -94,17 +123,28 @@ def _summarise(store: Store, stamps: dict[str, str], folder: Path) -> list[Board
         if id in earlier and earlier[id]["stamp"] == _seal(stamp, earlier[id]):
             boards.append(earlier[id])
         elif results := store.results(id):
-            board = {"id": id, **compare(results)}
-            boards.append(board | {"stamp": _seal(stamp, board)})
+            boards.append({"id": id, **compare(results)})
     # A file that was edited, or another of the same name, gets a board of its own.
     uses = Counter(board["name"].lower() for board in boards)
     for board in boards:
-        board["title"] = board["name"] + f"-{board['checksum'][:8]}" * (
-            uses[board["name"].lower()] > 1
-        )
+        replaced = uses[board["name"].lower()] > 1 and not store.is_latest(board)
+        board["title"] = board["name"] + f"-{board['checksum'][:8]}" * replaced
+        board["outdated"] = replaced
+        for row in board["rows"]:
+            row["outdated"] = replaced
+        board["stamp"] = _seal(stamps[board["id"]], board)
     return sorted(boards, key=lambda b: (b["simulated"], b["dataset"] not in CORE, b["title"]))
 
 
 def _seal(stamp: str, board: Board) -> str:
     """Matches only while both the stored results and the summary's rows are unchanged."""
     return digest(stamp, board["rows"])
+
+
+def _left_over(boards: Sequence[Board], folder: Path) -> list[Path]:
+    """The pages and figures of boards that are gone. A page is known as ours by its figures."""
+    current = {leaderboard.page_name(board) for board in boards}
+    figures = folder.glob("figures/dataset-*-curves.png")
+    gone = {figure.name.removesuffix("-curves.png") for figure in figures} - current
+    names = ("{}.md", "figures/{}-intervals.png", "figures/{}-curves.png")
+    return [folder / name.format(stem) for stem in sorted(gone) for name in names]

@@ -19,10 +19,10 @@ def print_board(board: Board) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"{board['title']}: {verdict(board)}\n")
     shown = [name for name in SHOWN if any(row.get(name) is not None for row in board["rows"])]
-    titles = [leaderboard.TITLES[name].replace("Motif-matched ", "Matched\n") for name in shown]
+    titles = [leaderboard.TITLES[name].replace(" AUC", "\nAUC") for name in shown]
     rows = [
         [
-            row["predictor"],
+            leaderboard.entry_name(row),
             *(leaderboard.number(m, row.get(m), 4 if m == "acc" else 3) for m in shown),
         ]
         for row in board["rows"]

@@ -3,31 +3,28 @@
 from collections.abc import Sequence
 
 from bench.report.comparison import Board, Row
-from predictors.registry import CONTROLS
+from predictors.registry import CONTROLS, REGISTRY
 
-CONTROL_NAMES = {
-    "control-motif": "the 5-mer control",
-    "control-composition": "the composition control",
-}
-NOTABLE_FALL = 0.1  # from AUC to motif-matched AUC
+NOTABLE_FALL = 0.1  # from AUC to matched AUC
 
 
 def verdict(board: Board) -> str:
     rows = {row["predictor"]: row for row in board["rows"] if row["rank"]}
     if not rows:
-        return "No entry has calls, so none can be ranked by MCC."
+        return "No entry can be ranked."
     leader = rows[board["leader"]]
-    sentences = ["These data are simulated."] if board["simulated"] else []
-    sentences.append(_lead(leader, list(rows.values()), board["ranked_by"]))
     methods = [row for name, row in rows.items() if name not in CONTROLS]
+    sentences = [
+        board.get("outdated")
+        and f"Outdated: the last run on {board['name']} had other data or folds than this board.",
+        board["simulated"] and "These data are simulated.",
+        board["tested_also_in_training"] and _without_copies(board, leader),
+        _lead(leader, list(rows.values()), board["ranked_by"]),
+    ]
     if board["control"] and methods:
         sentences.append(_against_control(rows[board["control"]], methods, board["ranked_by"]))
-    matched = leader.get("matched_auc")
-    if matched is not None and leader["auc"] - matched > NOTABLE_FALL:
-        sentences.append(
-            f"Among windows with the same central 5-mer, the leader's AUC falls to {matched:.3f}."
-        )
-    return " ".join(sentences)
+        sentences.append(_matched(methods[0], board))
+    return " ".join(filter(None, sentences))
 
 
 def distinguishable(row: Row, role: str) -> bool:
@@ -37,6 +34,24 @@ def distinguishable(row: Row, role: str) -> bool:
 
 def listing(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def matching(board: Board) -> str:
+    """What the windows of a pair share in the matched AUC."""
+    return "transcript and central 5-mer" if board["has_genes"] else "central 5-mer"
+
+
+def _without_copies(board: Board, leader: Row) -> str:
+    copies = (
+        f"the {board['tested_also_in_training']:,} of {board['tested']:,} test windows that also "
+        "occur in training"
+    )
+    if (fair := leader.get("auc_without_copies")) is None:
+        return f"No AUC is known without {copies}, so every figure here may be too high."
+    return (
+        f"{leader['predictor']} has an AUC of {fair:.3f} without {copies}. "
+        "The other figures include them."
+    )
 
 
 def _lead(leader: Row, rows: list[Row], measure: str) -> str:
@@ -50,10 +65,23 @@ def _lead(leader: Row, rows: list[Row], measure: str) -> str:
 
 
 def _against_control(control: Row, methods: list[Row], measure: str) -> str:
-    name = f"{CONTROL_NAMES[control['predictor']]} ({measure.upper()} {control[measure]:.3f})"
+    name = f"{REGISTRY[control['predictor']].control} ({measure.upper()} {control[measure]:.3f})"
     better = [row["predictor"] for row in methods if row["control_gap_low"] > 0]
-    if not better:
-        return f"No predictor beats {name} here."
-    if len(better) == len(methods):
+    others = [row["predictor"] for row in methods if row["predictor"] not in better]
+    if not others:
         return f"{'Every predictor' if len(better) > 1 else better[0]} beats {name}."
-    return f"Only {listing(better)} {'beats' if len(better) == 1 else 'beat'} {name}."
+    if not better:
+        subject = "The predictors are" if len(others) > 1 else f"{others[0]} is"
+        return f"{subject} not shown to beat {name} here."
+    rest = "the others are" if len(others) > 1 else f"{others[0]} is"
+    beat = "beat" if len(better) > 1 else "beats"
+    return f"{listing(better)} {beat} {name}; {rest} not shown to beat it."
+
+
+def _matched(best: Row, board: Board) -> str | None:
+    if best.get("matched_auc") is None or best["auc"] - best["matched_auc"] <= NOTABLE_FALL:
+        return None
+    return (
+        f"Among windows with the same {matching(board)}, the AUC of {best['predictor']} falls "
+        f"from {best['auc']:.3f} to {best['matched_auc']:.3f}."
+    )

@@ -9,13 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from bench.data.dataset import Dataset
 from bench.data.load import load_dataset
-from bench.data.splits import split
+from bench.data.splits import Split, split
 from bench.report.comparison import Row, row
-from bench.running.entrants import entrants
+from bench.running.built_in import BuiltIn
 from bench.running.runner import evaluate
 from bench.running.store import Result, Store
-from bench.running.trials import Course, Trial
+from bench.running.trials import Trial
 from predictors.registry import REGISTRY
 
 FOLDED_FEATURES = ("triplets", "structure")
@@ -46,6 +47,17 @@ class Run:
         return "structure" if folds_rna and not find_spec("RNA") else None
 
 
+class WholeSet(BuiltIn):
+    """The leak: encoders that learn from labels are fitted on all windows, the tested ones too."""
+
+    @property
+    def identity(self) -> str:
+        return f"whole set {super().identity}"
+
+    def _new_model(self, dataset: Dataset) -> Any:
+        return self.build().with_fixed_encoders(dataset.codes, dataset.labels)
+
+
 @dataclass(frozen=True)
 class Measurements:
     results: dict[Run, Result]
@@ -63,17 +75,17 @@ def measure(
     """Runs that need an extra that is not installed are left out."""
 
     @cache
-    def course(name: str, protocol: str | None, shuffled: bool) -> Course:
+    def division(name: str, protocol: str | None, shuffled: bool) -> Split:
         dataset = load_dataset(name, data_dir=data_dir)
         if shuffled:
             labels = np.random.default_rng(0).permutation(dataset.labels)
-            dataset = replace(dataset, windows=dataset.windows.assign(label=labels))
-        return Course(dataset, split(dataset, protocol))
+            dataset = replace(dataset, windows=dataset.windows.assign(label=labels)).as_built_in()
+        return split(dataset, protocol)
 
     def trial(run: Run) -> Trial:
-        (entrant,) = entrants(run.predictor)
-        recipe = replace(entrant, chosen=dict(run.settings), whole_set=run.whole_set)
-        return Trial(course(run.dataset, run.protocol, run.shuffled), recipe)
+        entrant = (WholeSet if run.whole_set else BuiltIn).named(run.predictor)
+        folds = division(run.dataset, run.protocol, run.shuffled)
+        return Trial(folds, entrant.with_settings(**dict(run.settings)))
 
     trials = {run: trial(run) for run in dict.fromkeys(runs) if not run.missing_extra}
     done = evaluate(list(trials.values()), Store(Path(out)), jobs, scheduler)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from bench.data.dataset import Dataset
 from bench.data.load import load_dataset
+from bench.data.source import Origin
 from bench.data.splits import split
 from bench.errors import InputError, choose
-from bench.files import replacing, slug, to_csv
-from bench.running.trials import Course
+from bench.files import protect, replacing, slug, to_csv
+from bench.running.score_file import opaque_ids
 from predictors.features.base import Encoder
 from predictors.features.catalogue import ENCODERS
 from predictors.features.joined import M6AGE_ENCODERS
@@ -23,7 +23,7 @@ MOST_FOLDS = 100
 
 
 def export(
-    dataset: Dataset | str | Path | None = None,
+    dataset: Origin | None = None,
     *,
     protocol: str | None = None,
     folds: int | None = None,
@@ -33,30 +33,35 @@ def export(
 ) -> pd.DataFrame:
     """Write `train.csv` and `test.csv` for each fold, and list them: fold, part, windows, file.
 
-    Test files have no labels. `features` adds the columns of the named encoders (m6AGE's seven
-    if true), fitted on that fold's training part.
+    Test files have no labels, and the ids say nothing of a window. `features` adds the columns of
+    the named encoders (m6AGE's seven if true), fitted on that fold's training part.
     """
     loaded = load_dataset(dataset)
-    course = Course(loaded, split(loaded, protocol, folds, seed), seed)
-    if course.split.count > MOST_FOLDS:
-        raise InputError(f"export writes at most {MOST_FOLDS} folds, not {course.split.count:,}")
+    division = split(loaded, protocol, folds, seed)
+    if division.count > MOST_FOLDS:
+        raise InputError(f"export writes at most {MOST_FOLDS} folds, not {division.count:,}")
     wanted = list(M6AGE_ENCODERS) if features is True else features or []
     names = list(dict.fromkeys(choose(name, ENCODERS, "encoder") for name in wanted))
+    folder = Path(out, "export", slug(division.description["name"]))
+    protect(folder.glob("fold-*/*.csv"), loaded.files)
 
+    columns = {"id": opaque_ids(loaded), "fold": 0, "label": loaded.labels}
+    windows = pd.DataFrame(columns | {"sequence": loaded.sequences()})
+    if loaded.context is not None:
+        windows = windows.join(loaded.context)
     written = []
-    for fold in range(course.split.count):
-        test = course.split.fold_of == fold
-        encoders = [ENCODERS[n]().fit(loaded.codes[~test], loaded.labels[~test]) for n in names]
-        windows = loaded.windows.assign(fold=fold)
+    for fold in range(division.count):
+        train, test = division.training_rows(fold), division.test_rows(fold)
+        encoders = [ENCODERS[n]().fit(loaded.codes[train], loaded.labels[train]) for n in names]
         parts = {
-            "train": windows.loc[~test, ["id", "fold", "label", "sequence"]],
-            # Shuffled, because files tend to list all positives first.
-            "test": windows.loc[test, ["id", "fold", "sequence"]].sample(frac=1, random_state=seed),
+            "train": windows.iloc[train],
+            # In the order of the ids, which is unrelated to that of the classes in a file.
+            "test": windows.iloc[test].drop(columns="label").sort_values("id"),
         }
-        folder = Path(out, "export", slug(course.description["name"]), f"fold-{fold}")
         for part, table in parts.items():
-            _write(folder / f"{part}.csv", table, encoders)
-            written.append((fold, part, len(table), str(folder / f"{part}.csv")))
+            file = folder / f"fold-{fold}" / f"{part}.csv"
+            _write(file, table.assign(fold=fold), encoders)
+            written.append((fold, part, len(table), str(file)))
     return pd.DataFrame(written, columns=["fold", "part", "windows", "file"])
 
 

@@ -4,64 +4,44 @@ import ast
 import hashlib
 import os
 import platform
-import sys
-import sysconfig
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
-from importlib.machinery import PathFinder
 from pathlib import Path
 
 import predictors
 from bench.files import digest
 
-LIBRARIES = (
-    *("numpy", "scipy", "scikit-learn", "numba", "gensim", "imbalanced-learn"),
-    *("catboost", "lightgbm", "xgboost", "xgboost-cpu"),
-)
-OPTIONAL_LIBRARIES = {"torch": "torch", "RNA": "ViennaRNA"}
-_INSTALLED = [Path(sysconfig.get_path(kind)) for kind in ("stdlib", "platstdlib", "purelib")]
+ALWAYS_USED = ("numpy", "scipy", "scikit-learn")
 
 
-def imports(*modules: str) -> tuple[dict[str, Path], set[str]]:
-    """The source files that `modules` are made of, and the libraries that they import.
+def sources(module: str) -> dict[str, Path]:
+    """The files of `predictors` that `module` is made of.
 
     Imports are read, not run, so this is quick and finds those inside functions too.
     """
-    sources, libraries, waiting = {}, set(), list(modules)
+    root = Path(predictors.__file__).parents[1]
+    found, waiting = {}, [module]
     while waiting:
         name = waiting.pop()
-        if name in sources or name == "predictors":  # which only lists the predictors
-            continue
-        root = _source_root(top := name.partition(".")[0])
-        if root is None:
-            libraries.add(top)
-            continue
-        stem = root.joinpath(*name.split("."))
-        for file in (stem / "__init__.py", stem.with_suffix(".py")):
-            if file.is_file():
-                sources[name] = file
-                package = name if file.name == "__init__.py" else name.rpartition(".")[0]
-                waiting += _imported_names(file.read_bytes(), package)
-                break
-    return sources, libraries - sys.stdlib_module_names
+        file = root.joinpath(*name.split(".")).with_suffix(".py")
+        if name.startswith("predictors.") and name not in found and file.is_file():
+            found[name] = file
+            waiting += _imported_names(file.read_bytes())
+    return found
 
 
-def code_digest(*modules: str) -> str:
-    files = imports(*modules)[0]
+def code_digest(module: str) -> str:
+    files = sources(module)
     return digest({name: hashlib.sha256(f.read_bytes()).hexdigest() for name, f in files.items()})
 
 
-def versions(*modules: str) -> dict[str, str]:
-    """The versions of Python and of every library that the results of `modules` may depend on."""
-    imported = imports(*modules)[1]
-    if all(module.startswith("predictors.") for module in modules):
-        extra = [name for top, name in OPTIONAL_LIBRARIES.items() if top in imported]
-    else:
-        owners = metadata.packages_distributions()
-        extra = [name for top in imported for name in owners.get(top, ())]
+def versions(libraries: Iterable[str] = ()) -> dict[str, str]:
+    """The versions of Python and of the installed ones among `libraries`."""
     python = ".".join(platform.python_version_tuple()[:2])
-    return {"python": python, **_versions([*LIBRARIES, *extra])}
+    installed = {name: found for name in (*ALWAYS_USED, *libraries) if (found := _version(name))}
+    return {"python": python, **installed}
 
 
 @cache
@@ -73,38 +53,21 @@ def hardware() -> str:
     return f"{processor}, {os.cpu_count()} cores, {platform.system()}"
 
 
-def _versions(names: Iterable[str]) -> dict[str, str]:
-    return {name: version for name in names if (version := _version(name))}
+@cache
+def _version(library: str) -> str | None:
+    """The same on every platform, whose builds differ in name: xgboost-cpu, torch 2.13.0+cpu."""
+    for name in (library, f"{library}-cpu"):
+        with suppress(metadata.PackageNotFoundError):
+            return metadata.version(name).partition("+")[0]
+    return None
 
 
 @cache
-def _version(name: str) -> str | None:
-    try:
-        return metadata.version(name)
-    except metadata.PackageNotFoundError:
-        return None
-
-
-def _source_root(package: str) -> Path | None:
-    """The folder that holds our predictors or a user's own code; None for a library."""
-    if package == "predictors":
-        return Path(predictors.__file__).parents[1]
-    spec = PathFinder.find_spec(package)
-    if spec is None or package == "bench":
-        return None
-    place = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""])))
-    installed = "site-packages" in place.parts or any(map(place.is_relative_to, _INSTALLED))
-    return None if installed else place.parent
-
-
-@cache
-def _imported_names(source: bytes, package: str) -> list[str]:
+def _imported_names(source: bytes) -> list[str]:
     names = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            parents = package.rsplit(".", node.level - 1)[:1] if node.level else []
-            base = ".".join(filter(None, [*parents, node.module]))
-            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
-    return [name for name in names if name and not name.startswith(".")]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return names

@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from joblib.externals.loky.process_executor import BrokenProcessPool
 from rich.progress import TaskID
@@ -15,9 +16,9 @@ from bench.errors import InputError
 from bench.running.store import Result, Store
 from bench.running.tasks import Outcome
 from bench.running.trials import Trial
-from bench.running.workers import Workers, start_workers
+from bench.running.workers import SCHEDULER_LOST, Workers, start_workers
 
-JACKKNIFE_LIMIT = 3600  # estimated seconds that need no --force
+REFITS_LIMIT = 3600  # estimated seconds of refits on tiny folds that need no --force
 LONG_RUN = 60
 TRIVIAL_TASK = 0.02  # of the longest task: not worth keeping a core for
 WORKER_START = 1  # seconds that another process takes to load its libraries
@@ -25,10 +26,17 @@ WORKER_START = 1  # seconds that another process takes to load its libraries
 Work = tuple[Trial, int]
 
 
+class Started(NamedTuple):
+    trial: Trial
+    number: int
+    threads: int
+    bar: TaskID
+
+
 @dataclass(frozen=True)
 class Evaluation:
     results: dict[Trial, Result]
-    failures: list[str]
+    failures: list[str]  # a sentence for each trial that has no result
 
 
 class PredictorError(RuntimeError):
@@ -41,30 +49,39 @@ def evaluate(
     jobs: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    resume: bool = False,
     on_fit: Callable[[], None] = lambda: None,
 ) -> Evaluation:
-    """A failing trial is reported and the others finish. Failures are never stored."""
+    """A failing trial is reported and the others finish. Failures are never stored.
+
+    Stored fits of a user's estimator are used only with `resume`.
+    """
+    for trial in trials:
+        if not (trial.entrant.reusable or resume):
+            # Now, so that resuming this run cannot mix its fits with an earlier one's.
+            store.forget_outcomes(trial.key)
     runner = Runner(trials, store, on_fit)
     if reused := sum(not runner.missing([trial]) for trial in runner.trials):
         note(f"Reusing {reused} of {len(runner.trials)} results from {store.out}.")
-    if runner.missing(trials):
-        with closing(start_workers(jobs, scheduler)) as workers, runner.progress:
+    if missing := runner.missing(trials):
+        needs_gpu = any(trial.entrant.uses_gpu for trial, _ in missing)
+        with closing(start_workers(jobs, scheduler, needs_gpu)) as workers, runner.progress:
             runner.run(workers, force)
-    finished = {trial: runner.done[trial.key] for trial in trials if trial.key not in runner.failed}
-    return Evaluation(
-        {
-            t: t.result([done[number] for number in range(t.task_count)])
-            for t, done in finished.items()
-        },
-        list(runner.failed.values()),
-    )
+    results, failures = {}, []
+    for trial in trials:
+        if trial.key in runner.failed:
+            failures.append(f"{trial.title} failed: {runner.failed[trial.key]}")
+        else:
+            done = runner.done[trial.key]
+            results[trial] = trial.result([done[number] for number in range(trial.task_count)])
+    return Evaluation(results, list(dict.fromkeys(failures)))
 
 
 class Runner:
     def __init__(self, trials: Sequence[Trial], store: Store, on_fit: Callable[[], None]) -> None:
         self.store = store
         self.on_fit = on_fit
-        self.trials = sorted({t.key: t for t in trials}.values(), key=lambda t: -t.task_cost)
+        self.trials = sorted({t.key: t for t in trials}.values(), key=lambda t: -t.task_seconds)
         self.done = {trial.key: store.outcomes(trial.key) for trial in self.trials}
         self.failed: dict[str, str] = {}
         self.progress = progress_bars()
@@ -77,20 +94,21 @@ class Runner:
     def run(self, workers: Workers, force: bool) -> None:
         seconds = 0.0
         for trial in self.trials:
-            if trial.course.split.protocol == "jackknife" and not trial.warm_started:
-                seconds += self._time_jackknife(trial, workers)
-                if seconds > JACKKNIFE_LIMIT and not force:
+            if trial.split.protocol.tiny_folds and trial.task_count > 1:
+                seconds += self._time_refits(trial, workers)
+                if seconds > REFITS_LIMIT and not force:
                     raise InputError(
-                        f"this jackknife would take {duration(seconds)} or more. Add --force to "
-                        "run it (it can be stopped and resumed), or use --protocol cv."
+                        f"this {trial.split.protocol.name} would take {duration(seconds)} or more. "
+                        "Add --force to run it (it can be stopped and resumed), or use "
+                        "--protocol cv."
                     )
             else:
-                seconds += len(self.missing([trial])) * trial.task_cost / workers.cores
+                seconds += len(self.missing([trial])) * trial.task_seconds / workers.cores
         if seconds > LONG_RUN:
             note(f"Rough estimate: {duration(seconds)}. Finished fits are kept if you stop.")
         self._complete(self.missing(self.trials), workers)
 
-    def _time_jackknife(self, trial: Trial, workers: Workers) -> float:
+    def _time_refits(self, trial: Trial, workers: Workers) -> float:
         """Seconds for the remaining refits, from the quickest of a first few."""
         # The second round finds the libraries loaded, which matters only to quick fits.
         for _ in range(2):
@@ -108,23 +126,17 @@ class Runner:
 
     def _complete(self, work: list[Work], workers: Workers) -> None:
         queue = deque(work)
-        running: dict[Future[Outcome], tuple[Trial, int, int, TaskID]] = {}
+        running: dict[Future[Outcome], Started] = {}
         while queue or running:
-            free = workers.cores - sum(threads for _, _, threads, _ in running.values())
-            while queue and free > 0:
+            free = workers.cores - sum(started.threads for started in running.values())
+            while queue and free > 0 and workers.can_start(queue[0][0].entrant):
                 threads = _share(queue, free) if workers.shares_cores else 1
                 trial, number = queue.popleft()
                 if trial.key not in self.failed:
-                    before = len(self.done[trial.key])
-                    bar = self.progress.add_task(
-                        trial.title, total=trial.task_count, completed=before
-                    )
-                    running[workers.submit(trial.task(number, threads))] = (
-                        trial,
-                        number,
-                        threads,
-                        bar,
-                    )
+                    done, total = len(self.done[trial.key]), trial.task_count
+                    bar = self.progress.add_task(trial.title, total=total, completed=done)
+                    future = workers.submit(trial.task(number, threads))
+                    running[future] = Started(trial, number, threads, bar)
                     free -= threads
             # The time-out lets a cluster that has grown be given more.
             for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
@@ -134,14 +146,22 @@ class Runner:
                 self._collect(trial, number, future)
 
     def _collect(self, trial: Trial, number: int, future: Future[Outcome]) -> None:
-        if error := future.exception():
-            cause = f"{type(error).__name__}: {error}"
-            if isinstance(error, BrokenProcessPool):
+        if future.cancelled():
+            raise InputError(SCHEDULER_LOST)
+        match future.exception():
+            case None:
+                self._keep(trial, number, future.result())
+            case InputError() as error:
+                raise InputError(f"{trial.title}: {error}")
+            case BrokenProcessPool():
                 cause = "its worker process crashed or was killed, perhaps for lack of memory"
-            self.failed.setdefault(trial.key, f"{trial.title} failed: {cause}")
-            return
-        self.store.keep_outcome(trial.key, number, future.result())
-        self.done[trial.key][number] = future.result()
+                self.failed.setdefault(trial.key, cause)
+            case error:
+                self.failed.setdefault(trial.key, str(error))
+
+    def _keep(self, trial: Trial, number: int, outcome: Outcome) -> None:
+        self.store.keep_outcome(trial.key, number, outcome)
+        self.done[trial.key][number] = outcome
         self.on_fit()
         if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
             note(f"Finished {trial.title}.")
@@ -149,9 +169,9 @@ class Runner:
 
 def _share(queue: deque[Work], free: int) -> int:
     """The threads for the next task: the free cores, split among the tasks worth a core."""
-    if all(total < WORKER_START for total in accumulate(trial.task_cost for trial, _ in queue)):
+    if all(total < WORKER_START for total in accumulate(trial.task_seconds for trial, _ in queue)):
         return free
-    costs = [queue[i][0].task_cost for i in range(min(free, len(queue)))]
+    costs = [queue[i][0].task_seconds for i in range(min(free, len(queue)))]
     return free // sum(cost >= TRIVIAL_TASK * costs[0] for cost in costs)
 
 

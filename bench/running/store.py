@@ -5,7 +5,7 @@ run can leave nothing behind that would be mistaken for a result.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,43 +14,61 @@ import pandas as pd
 from bench.console import note
 from bench.errors import InputError
 from bench.files import digest, slug, to_csv, write_text
+from predictors.registry import REGISTRY
 
-FORMAT = 1
+FORMAT = 2
+CSV_COLUMNS = ("id", "fold", "label", "score", "call", "motif", "transcript")
+
+Description = dict[str, Any]  # of a dataset and its folds: see `Split.description`
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    course: dict[str, Any]  # the dataset and the protocol: see `Course.description`
+    split: Description
     predictor: str
-    run: dict[str, Any]  # settings, timings, versions and hardware
-    scores: pd.DataFrame  # id, fold, label, motif, score and, where there are calls, call
+    run: dict[str, Any]  # the kind of entrant, settings, timings, versions and hardware
+    scores: pd.DataFrame  # a row for each tested window: see `metrics.measure`
 
 
 class Store:
-    def __init__(self, out: Path) -> None:
+    def __init__(self, out: str | Path) -> None:
         self.out = Path(out)
 
     def outcomes(self, key: str) -> dict[int, dict[str, Any]]:
         """The finished tasks of a trial, by number. A damaged one counts as not done."""
-        found = map(_read, (self.out / "tasks" / key).glob("[0-9]*.json"))
+        found = map(_read, self._task_files(key))
         return {task["task"]: task["outcome"] for task in found if task and task["key"] == key}
 
     def keep_outcome(self, key: str, number: int, outcome: dict[str, Any]) -> None:
         text = _sealed({"key": key, "task": number, "outcome": outcome})
         write_text(self.out / "tasks" / key / f"{number}.json", text)
 
-    def file(self, course: dict[str, Any], predictor: str) -> Path:
-        return self.out / "scores" / board_id(course) / f"{slug(predictor)}.json"
+    def forget_outcomes(self, key: str) -> None:
+        for file in self._task_files(key):
+            file.unlink(missing_ok=True)
+
+    def files(self, split: Description, predictor: str) -> tuple[Path, Path]:
+        """Where a result is stored, and where its scores are written as a table."""
+        file = self.out / "scores" / board_id(split) / f"{slug(predictor)}.json"
+        return file, file.with_suffix(".csv")
 
     def keep(self, result: Result) -> None:
         """Enter a result on its leaderboard, in place of an earlier one of that name."""
-        file = self.file(result.course, result.predictor)
-        columns = [
-            c for c in ("id", "fold", "label", "score", "call", "motif") if c in result.scores
-        ]
-        content = {**vars(result), "scores": result.scores.to_dict("list")}
-        write_text(file.with_suffix(".csv"), to_csv(result.scores[columns]))
-        write_text(file, _sealed(content))
+        file, table = self.files(result.split, result.predictor)
+        write_text(table, to_csv(result.scores.filter(CSV_COLUMNS)))
+        write_text(file, _sealed({**vars(result), "scores": result.scores.to_dict("list")}))
+        write_text(self._latest_file(result.split), board_id(result.split))
+
+    def mark_failed(self, split: Description, predictor: str) -> None:
+        """An earlier result of a predictor that now fails is kept, but no longer ranked."""
+        file, _ = self.files(split, predictor)
+        if file.exists() and (earlier := _result(file)):
+            self.keep(replace(earlier, run=earlier.run | {"failed_since": True}))
+
+    def is_latest(self, split: Description) -> bool:
+        """Whether the last run on data of this name was on this very data."""
+        file = self._latest_file(split)
+        return file.is_file() and file.read_text(encoding="utf-8") == board_id(split)
 
     def boards(self) -> dict[str, str]:
         """Each leaderboard's id, with a stamp that changes when one of its results does."""
@@ -63,16 +81,37 @@ class Store:
         return {board: digest(listing) for board, listing in files.items()}
 
     def results(self, board: str) -> list[Result]:
-        found = [_read(file) for file in sorted((self.out / "scores" / board).glob("*.json"))]
-        return [
-            Result(one["course"], one["predictor"], one["run"], pd.DataFrame(one["scores"]))
-            for one in found
-            if one
-        ]
+        """The newest first."""
+        files = (self.out / "scores" / board).glob("*.json")
+        found = map(_result, sorted(files, key=lambda file: -file.stat().st_mtime_ns))
+        return [result for result in found if result]
+
+    def _task_files(self, key: str) -> list[Path]:
+        return list((self.out / "tasks" / key).glob("[0-9]*.json"))
+
+    def _latest_file(self, split: Description) -> Path:
+        return self.out / "scores" / f"{slug(split['name'].lower())}.latest"
 
 
-def board_id(course: dict[str, Any]) -> str:
-    return f"{slug(course['name'])}-{course['checksum'][:8]}"
+def board_id(split: Description) -> str:
+    return f"{slug(split['name'])}-{split['checksum'][:8]}"
+
+
+def _result(file: Path) -> Result | None:
+    if not (stored := _read(file)):
+        return None
+    if "course" in stored:
+        stored = _from_format_1(stored)
+    return Result(**stored | {"scores": pd.DataFrame(stored["scores"])})
+
+
+def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    split, run = stored.pop("course"), stored["run"]
+    ours = run.get("name") in REGISTRY
+    kind = "score file" if "file" in run else "built-in" if ours else "estimator"
+    added = {"kind": kind, "fit_seed": split["seed"], "version": "0.1.0"}
+    method = {"method": run["name"]} if ours else {}
+    return stored | {"split": split | {"has_genes": False}, "run": run | added | method}
 
 
 def _sealed(content: dict[str, Any]) -> str:
@@ -84,11 +123,13 @@ def _read(file: Path) -> dict[str, Any] | None:
         stored = json.loads(file.read_bytes())
         intact = stored["checksum"] == digest(stored["content"])
         version = stored["format"]
+    except FileNotFoundError:  # another run has just forgotten it
+        return None
     except (ValueError, KeyError, TypeError):
         intact = False
     if not intact:
         note(f"Ignoring {file}, which is damaged. The run that made it will make it again.")
         return None
-    if version != FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise InputError(f"{file} has result format {version}; upgrade m6a-bench to read it")
     return stored["content"]

@@ -1,148 +1,85 @@
-"""A trial is one predictor on one course: its tasks, and the result that they add up to."""
+"""A trial is one entrant on one split. It is cut into tasks, whose outcomes make its result."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from bench.data.dataset import Dataset
+from bench import __version__
 from bench.data.splits import Split
 from bench.files import digest
-from bench.running.entrants import Entrant
+from bench.running import tuning
+from bench.running.entrant import Entrant
 from bench.running.store import Result
-from bench.running.tasks import Outcome, Task, joined
-from predictors.registry import REGISTRY
+from bench.running.tasks import TIMINGS, Outcome, Task, joined, perform
 
 TASK_VERSION = 1  # raise it when `perform` starts to give other outcomes for the same task
-UNKNOWN_COST = 5  # core-seconds assumed for a user's estimator
-WARM_START_FITS = 4  # a warm-started jackknife costs about as much as this many fits
+SHORTEST_TASK = 1  # seconds of work that repay sending a task
+LEAVE_ONE_OUT_FITS = 4  # the quick route through all folds costs about as much as this many fits
 
 
-@dataclass(frozen=True, eq=False)
-class Course:
-    """A dataset and its folds. Results on one course are paired, and share a leaderboard."""
-
-    dataset: Dataset
-    split: Split
-    seed: int = 0
-
-    @cached_property
-    def checksum(self) -> str:
-        return digest(self.dataset.checksum, self.split.protocol, self.split.fold_of.tolist())
-
-    @cached_property
-    def tested(self) -> pd.DataFrame:
-        """`id, fold, label, motif` of every window that gets a score, in the dataset's order."""
-        columns = {"id": self.dataset.windows["id"], "fold": self.split.fold_of}
-        columns |= {"label": self.dataset.labels, "motif": self.dataset.motifs}
-        return pd.DataFrame(columns)[self.split.fold_of >= 0].reset_index(drop=True)
-
-    @cached_property
-    def test_order(self) -> NDArray[np.intp]:
-        """The tested rows, fold by fold. Each is shuffled, as files list the classes in turn."""
-        fold_of = self.split.fold_of
-        order = np.lexsort((np.random.default_rng(0).random(len(fold_of)), fold_of))
-        return order[fold_of[order] >= 0]
-
-    @cached_property
-    def description(self) -> dict[str, Any]:
-        dataset, split = self.dataset, self.split
-        usual = ("holdout", 1) if dataset.is_test.any() else ("cv", 10)
-        kind = f"{split.protocol}{split.count if split.protocol in ('cv', 'grouped') else ''}"
-        changes = [kind] * ((split.protocol, split.count) != usual)
-        changes += [f"seed{self.seed}"] * bool(self.seed)
-        folds_of_copies = pd.Series(split.fold_of).groupby(dataset.windows["sequence"])
-        also_trained_on = (folds_of_copies.transform("nunique") > 1) & (split.fold_of >= 0)
-        return {
-            "name": "-".join([dataset.name, *changes]),
-            "standard": not changes,
-            "checksum": self.checksum,
-            "dataset": dataset.name,
-            "protocol": split.protocol,
-            "folds": split.count,
-            "seed": self.seed,
-            "length": dataset.length,
-            "windows": len(dataset),
-            "tested": len(self.tested),
-            "tested_positives": int(self.tested["label"].sum()),
-            "tested_also_in_training": int(also_trained_on.sum()),
-            "simulated": dataset.simulated,
-            "credit": dataset.credit,
-            "notes": list(dataset.notes),
-            "defects": list(dataset.defects),
-        }
-
-
-@dataclass(frozen=True, eq=False)
 class Trial:
-    course: Course
-    recipe: Entrant
-
-    @cached_property
-    def entrant(self) -> Entrant:
-        placed = self.recipe.on(self.course.dataset)
-        return placed.given(tune=False) if self.course.split.protocol == "jackknife" else placed
-
-    @cached_property
-    def key(self) -> str:
-        return digest(TASK_VERSION, self.course.checksum, self.entrant.fingerprint, self.batch)
+    def __init__(self, split: Split, entrant: Entrant) -> None:
+        self.split = split
+        self.entrant = entrant.on(split)
 
     @property
     def title(self) -> str:
-        return f"{self.course.dataset.name} {self.entrant.label}"
+        return f"{self.split.dataset.name} {self.entrant.label}"
 
     @cached_property
-    def warm_started(self) -> bool:
-        """Whether the predictor does the whole jackknife itself, as one task."""
-        if self.course.split.protocol != "jackknife" or not self.entrant.ours:
-            return False
-        model = self.entrant.build()
-        resamples = getattr(model, "imbalance", None) in ("undersample", "smote")
-        return hasattr(model, "leave_one_out") and not model.tune and not resamples
+    def key(self) -> str:
+        """Under which its tasks are stored. It changes with whatever can change their outcomes."""
+        fingerprint = self.entrant.fingerprint
+        return digest(TASK_VERSION, self.split.checksum, fingerprint, self.folds_per_task)
 
     @cached_property
-    def fit_cost(self) -> float:
-        """Rough core-seconds."""
-        entry, dataset = REGISTRY.get(self.entrant.name), self.course.dataset
-        training = int(np.sum(self.course.split.fold_of != 0))
-        return entry.seconds(training, dataset.length) if entry else UNKNOWN_COST
-
-    @cached_property
-    def batch(self) -> int:
-        """Folds to a task. Quick jackknife refits go together, to spread the overhead."""
-        if self.course.split.protocol != "jackknife":
-            return 1
-        return self.course.split.count if self.warm_started else max(int(1 / self.fit_cost), 1)
+    def folds_per_task(self) -> int:
+        if self._leaves_one_out or not self.entrant.trains:
+            return self.split.count
+        if self.split.protocol.tiny_folds:
+            return max(int(SHORTEST_TASK / self._fold_seconds), 1)
+        return 1
 
     @property
     def task_count(self) -> int:
-        return math.ceil(self.course.split.count / self.batch)
+        return math.ceil(self.split.count / self.folds_per_task)
 
     @property
-    def task_cost(self) -> float:
-        return self.fit_cost * (WARM_START_FITS if self.warm_started else self.batch)
+    def task_seconds(self) -> float:
+        """Rough core-seconds."""
+        fits = LEAVE_ONE_OUT_FITS if self._leaves_one_out else self.folds_per_task
+        return fits * self._fold_seconds
 
     def task(self, number: int, threads: int) -> Task:
-        codes, labels = self.course.dataset.codes, self.course.dataset.labels
-        leak = (codes, labels) if self.entrant.whole_set else None
-        if self.course.split.protocol == "jackknife":
-            rows = range(len(codes))[number * self.batch : (number + 1) * self.batch]
-            return Task(
-                self.entrant, codes, labels, None if self.warm_started else rows, threads, leak
-            )
-        held, order = self.course.split.fold_of == number, self.course.test_order
-        test = order[held[order]]
-        return Task(self.entrant, codes[~held], labels[~held], codes[test], threads, leak)
+        first = number * self.folds_per_task
+        folds = range(first, min(first + self.folds_per_task, self.split.count))
+        return Task(self.entrant, self.split, folds, threads)
 
     def result(self, outcomes: list[Outcome]) -> Result:
-        scores, run = self.course.tested.copy(), joined(outcomes)
-        in_dataset_order = np.argsort(self.course.test_order)
-        for column in ("score", "call"):
-            if (values := run.pop(column)) is not None:
-                scores[column] = values[in_dataset_order]
-        run |= {"name": self.entrant.name, "key": self.key}
-        return Result(self.course.description, self.entrant.label, run, scores)
+        """From the outcomes of all its tasks, in their order."""
+        entrant, run, scores = self.entrant, joined(outcomes), self.split.tested()
+        in_dataset_order = np.argsort(self.split.test_order)
+        scores["score"] = np.array(run.pop("score"), float)[in_dataset_order]
+        calls = run.pop("call")
+        if entrant.threshold is not None:
+            scores["call"] = (scores["score"] >= entrant.threshold).astype(int)
+        elif calls is not None:
+            scores["call"] = np.array(calls)[in_dataset_order]
+        if not entrant.trains:  # the work was done elsewhere
+            run |= dict.fromkeys((*TIMINGS, "threads", "hardware", "imbalance"))
+        run |= entrant.facts(self.split) | {"key": self.key, "version": __version__}
+        return Result(self.split.description, entrant.label, run, scores)
+
+    @cached_property
+    def _fold_seconds(self) -> float:
+        return self.entrant.seconds(self.split) * tuning.fits(self.entrant)
+
+    @cached_property
+    def _leaves_one_out(self) -> bool:
+        return self.entrant.leaves_one_out(self.split)
+
+
+def evaluate_here(trial: Trial) -> Result:
+    """In this process, and without the store: for fits that are quicker than starting a worker."""
+    return trial.result([perform(trial.task(number, 1)) for number in range(trial.task_count)])

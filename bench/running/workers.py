@@ -2,10 +2,12 @@
 
 import os
 import signal
+import socket
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Protocol
 
 import psutil
@@ -14,7 +16,14 @@ from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from bench.console import note
 from bench.errors import InputError
+from bench.running.entrant import Entrant
 from bench.running.tasks import Outcome, Task, perform
+from predictors.device import require
+
+SCHEDULER_LOST = (
+    "the Dask scheduler no longer answers. Finished fits are kept: start it again, and repeat the "
+    "command with --resume."
+)
 
 
 class Workers(Protocol):
@@ -23,13 +32,22 @@ class Workers(Protocol):
     @property
     def cores(self) -> int: ...
 
+    def can_start(self, entrant: Entrant) -> bool:
+        """Whether, with a core free, a task of this entrant may be submitted now."""
+
     def submit(self, task: Task) -> Future[Outcome]: ...
 
     def close(self) -> None: ...
 
 
-def start_workers(jobs: int | None, scheduler: str | None) -> Workers:
-    return DaskWorkers(scheduler) if scheduler else LocalWorkers(jobs or cpu_count())
+def start_workers(jobs: int | None, scheduler: str | None, needs_gpu: bool = False) -> Workers:
+    if scheduler:
+        return DaskWorkers(scheduler)  # where each fit checks its own worker's GPU
+    try:
+        require("cuda" if needs_gpu else "cpu")
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return LocalWorkers(jobs or cpu_count())
 
 
 class LocalWorkers:
@@ -40,11 +58,14 @@ class LocalWorkers:
     def __init__(self, cores: int) -> None:
         self.cores = cores
         self._latest: dict[ProcessPoolExecutor, tuple[str, Future[Outcome]]] = {}
+        self._on_gpu: Future[Outcome] | None = None
+
+    def can_start(self, entrant: Entrant) -> bool:
+        """Fits take turns on the GPU, as each may claim most of its memory."""
+        return not entrant.uses_gpu or self._on_gpu is None or self._on_gpu.done()
 
     def submit(self, task: Task) -> Future[Outcome]:
-        # torch beside LightGBM or XGBoost can crash, and a user's code can import anything.
-        apart = "torch" in task.entrant.versions or not task.entrant.ours
-        kind = task.entrant.name if apart else ""
+        kind = task.entrant.process
         idle = [process for process, (_, last) in self._latest.items() if last.done()]
         for process in idle:
             if self._latest[process][0] == kind:
@@ -69,6 +90,8 @@ class LocalWorkers:
     def _give(self, process: ProcessPoolExecutor, kind: str, task: Task) -> Future[Outcome]:
         future = process.submit(perform, task)
         self._latest[process] = kind, future
+        if task.entrant.uses_gpu:
+            self._on_gpu = future
         return future
 
 
@@ -111,10 +134,33 @@ class DaskWorkers:
 
     @property
     def cores(self) -> int:
-        return max(sum(self._client.nthreads().values()), 1)
+        with _in_touch():
+            return max(sum(self._client.nthreads().values()), 1)
+
+    def can_start(self, entrant: Entrant) -> bool:
+        return True
 
     def submit(self, task: Task) -> Future[Outcome]:
-        return self._executor.submit(perform, task)
+        with _in_touch():
+            return self._executor.submit(_perform_in_turn, task)
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(OSError):
+            self._client.close(timeout=5)
+
+
+@contextmanager
+def _in_touch() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Dask raises many kinds once its scheduler is gone
+        raise InputError(SCHEDULER_LOST) from error
+
+
+def _perform_in_turn(task: Task) -> Outcome:
+    """Workers that see the same GPU take turns on it."""
+    from distributed import Lock
+
+    gpu = f"GPU {os.environ.get('CUDA_VISIBLE_DEVICES', '')} of {socket.gethostname()}"
+    with Lock(gpu) if task.entrant.uses_gpu else nullcontext():
+        return perform(task)

@@ -1,4 +1,4 @@
-"""Every metric, computed here and nowhere else, from stored `fold, label, score, call`."""
+"""Every metric, computed here and nowhere else, from stored scores."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bench.scoring.statistics import Estimate, Floats, Interval, auc, members, wilson
+from bench.scoring.statistics import Estimate, Floats, Interval, auc, design_effect, members, wilson
 
 NEGATIVES_PER_SITE = 10
 Integers = NDArray[np.integer]
@@ -15,31 +15,54 @@ Integers = NDArray[np.integer]
 def measure(scores: pd.DataFrame, pooled: bool = False) -> dict[str, float]:
     """Each metric with its 95% bounds (`auc`, `auc_low`, `auc_high`); NaN where undefined.
 
+    `scores` has a row for each tested window, with `fold`, `label`, `motif` and `score`. It may
+    have `call`; `transcript`, within which the matched AUC then pairs; `group`, a number shared by
+    windows that are not independent; and `copied`, for those that also occur in training.
+
     Confusion counts are pooled over folds. Ranking metrics are averaged over folds, unless
-    `pooled`, which the jackknife's one-window folds need. Without calls, only those are given.
+    `pooled`, which folds too small to rank within need. Without calls, only those are given.
     """
     labels, values = scores["label"].to_numpy(), scores["score"].to_numpy()
-    folds = None if pooled else scores["fold"].to_numpy()
-    ranking = auc(labels, values, folds)
+    folds, groups = None if pooled else scores["fold"].to_numpy(), _groups(scores)
+    ranking = scored_auc(scores, pooled)
     found = {
         "auc": (ranking.value, _auc_interval(ranking, labels)),
-        "auprc": average_precision(labels, values, folds),
+        "auprc": average_precision(labels, values, folds, groups),
     }
     if not pooled:
-        matched = auc(labels, values, folds, scores["motif"].to_numpy(str))
-        shared = scores.groupby(["fold", "motif"])["label"].transform("nunique") == 2
+        strata = scores.groupby(list(scores.filter(("fold", "transcript", "motif"))), dropna=False)
+        matched = auc(labels, values, folds, strata.ngroup().to_numpy()).grouped(groups)
+        shared = strata["label"].transform("nunique") == 2
         found["matched_auc"] = matched.value, _auc_interval(matched, labels[shared])
+    if "copied" in scores:
+        unseen = scores[~scores["copied"]]
+        fair = scored_auc(unseen, pooled)
+        found["auc_without_copies"] = fair.value, _auc_interval(fair, unseen["label"].to_numpy())
     flat: dict[str, float] = {"n": len(scores)}
     if "call" in scores:
         calls = scores["call"].to_numpy()
         tn, fp, fn, tp = confusion(labels, calls)
         flat |= {"tp": tp, "tn": tn, "fp": fp, "fn": fn}
-        correlation = mcc(labels, calls)
+        correlation = mcc(labels, calls).grouped(groups)
         found |= {"mcc": (correlation.value, _mcc_interval(correlation, tp + tn, len(labels)))}
-        found |= rates(tn, fp, fn, tp)
+        found |= rates(labels, calls, groups)
     for name, (value, (low, high)) in found.items():
         flat |= {name: value, f"{name}_low": low, f"{name}_high": high}
     return flat
+
+
+def scored_auc(scores: pd.DataFrame, pooled: bool = False) -> Estimate:
+    folds = None if pooled else scores["fold"].to_numpy()
+    return auc(scores["label"], scores["score"], folds).grouped(_groups(scores))
+
+
+def ranking_measure(scores: pd.DataFrame, pooled: bool = False) -> Estimate | None:
+    """What entries are ranked and compared by: AUC or, if `pooled`, MCC, which needs calls."""
+    if not pooled:
+        return scored_auc(scores)
+    if "call" not in scores:
+        return None
+    return mcc(scores["label"].to_numpy(), scores["call"].to_numpy()).grouped(_groups(scores))
 
 
 def confusion(labels: Integers, calls: Integers) -> list[int]:
@@ -47,16 +70,22 @@ def confusion(labels: Integers, calls: Integers) -> list[int]:
     return np.bincount(2 * labels + calls, minlength=4).tolist()
 
 
-def rates(tn: int, fp: int, fn: int, tp: int) -> dict[str, tuple[float, Interval]]:
-    def rate(successes: int, failures: int) -> tuple[float, Interval]:
-        return successes / (successes + failures), wilson(successes, successes + failures)
+def rates(
+    labels: Integers, calls: Integers, groups: Integers | None = None
+) -> dict[str, tuple[float, Interval]]:
+    right = labels == calls
 
-    sen, (sen_low, sen_high) = rate(tp, fn)
-    spe, (spe_low, spe_high) = rate(tn, fp)
+    def rate(among: NDArray[np.bool_]) -> tuple[float, Interval]:
+        value = float(right[among].mean())
+        effect = design_effect((right - value) * among, groups)
+        return value, wilson(right[among].sum() / effect, among.sum() / effect)
+
+    sen, (sen_low, sen_high) = rate(labels == 1)
+    spe, (spe_low, spe_high) = rate(labels == 0)
     # F1 rises with the rate TP / (TP + FP + FN), so that rate's bounds carry over.
-    overlap, (low, high) = rate(tp, fp + fn)
+    overlap, (low, high) = rate((labels == 1) | (calls == 1))
     return {
-        "acc": rate(tp + tn, fp + fn),
+        "acc": rate(np.ones(len(labels), bool)),
         "sen": (sen, (sen_low, sen_high)),
         "spe": (spe, (spe_low, spe_high)),
         "f1": (2 * overlap / (1 + overlap), (2 * low / (1 + low), 2 * high / (1 + high))),
@@ -95,14 +124,21 @@ def operating_points(labels: Integers, scores: Floats) -> tuple[Floats, Floats]:
 
 
 def average_precision(
-    labels: Integers, scores: Floats, folds: Integers | None
+    labels: Integers, scores: Floats, folds: Integers | None, groups: Integers | None = None
 ) -> tuple[float, Interval]:
     """AUPRC, and its interval as a rate over the positives (Boyd, Eng and Page 2013)."""
-    values = []
+    values, influence = [], np.zeros(len(labels))
     for rows in members(folds, len(labels)):
         fp, tp = operating_points(labels[rows], scores[rows])
-        values.append(np.sum(np.diff(tp, prepend=0) * tp / (tp + fp)) / tp[-1])
-    value, positives = min(float(np.mean(values)), 1), int(labels.sum())
+        gained, called, precisions = np.diff(tp, prepend=0), tp + fp, tp / (tp + fp)
+        values.append(np.sum(gained * tp / called) / tp[-1])
+        # A window adds its own precision if it is a site, and moves that of every site below it.
+        point = np.unique(-scores[rows], return_inverse=True)[1]
+        raised, lowered = (np.cumsum((gained * p / called)[::-1])[::-1] for p in (1, precisions))
+        own = precisions[point] - values[-1] + raised[point]
+        influence[rows] = (labels[rows] * own - lowered[point]) / tp[-1]
+    value = min(float(np.mean(values)), 1)
+    positives = int(labels.sum()) / design_effect(influence, groups)
     return value, wilson(value * positives, positives)
 
 
@@ -118,6 +154,10 @@ def curves(scores: pd.DataFrame, pooled: bool = False) -> dict[str, list[float]]
         "roc": np.mean(roc, axis=0).round(4).tolist(),
         "precision": np.mean(precisions, axis=0).round(4).tolist(),
     }
+
+
+def _groups(scores: pd.DataFrame) -> Integers | None:
+    return scores["group"].to_numpy() if "group" in scores else None
 
 
 def _auc_interval(estimate: Estimate, labels: Integers) -> Interval:

@@ -2,10 +2,11 @@
 
 An estimate carries each window's influence on it. Its variance is the sum of their squares, and
 that of a paired difference follows by subtracting two influences. For AUC this is DeLong's method.
+Windows of one group, such as a gene, are not independent: their influences are added up first.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -23,10 +24,14 @@ class Estimate:
     value: float  # NaN where it is undefined
     influence: Floats  # (windows,)
     lowest: float = 0  # the measure runs from here to 1
+    groups: NDArray[np.integer] | None = None  # (windows,)
+
+    def grouped(self, groups: NDArray[np.integer] | None) -> "Estimate":
+        return replace(self, groups=groups)
 
     @property
     def error(self) -> float:
-        return float(np.linalg.norm(self.influence))
+        return math.sqrt(np.sum(self.influence**2) * design_effect(self.influence, self.groups))
 
     @property
     def interval(self) -> Interval:
@@ -44,15 +49,25 @@ def gap(first: Estimate, second: Estimate, comparisons: int = 1) -> tuple[float,
     """First less second on the same windows, with a Bonferroni-corrected 95% interval."""
     difference = first.value - second.value
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / comparisons)
-    margin = z * float(np.linalg.norm(first.influence - second.influence))
+    margin = z * replace(first, influence=first.influence - second.influence).error
     return difference, difference - margin, difference + margin
+
+
+def design_effect(influence: Floats, groups: NDArray[np.integer] | None) -> float:
+    """The factor by which groups raise a variance. Few groups can show less than 1 by chance."""
+    if groups is None or not influence.any():
+        return 1
+    numbers = np.unique(groups, return_inverse=True)[1]
+    totals = np.bincount(numbers, influence)
+    bessel = len(totals) / max(len(totals) - 1, 1)
+    return max(float(bessel * np.sum(totals**2) / np.sum(influence**2)), 1)
 
 
 def wilson(successes: float, trials: float) -> Interval:
     """Wilson's 95% bounds for a rate."""
     middle = (successes + Z**2 / 2) / (trials + Z**2)
     margin = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
-    return max(middle - margin, 0), min(middle + margin, 1)
+    return max(float(middle - margin), 0), min(float(middle + margin), 1)
 
 
 def members(groups: ArrayLike | None, size: int) -> list[NDArray[np.intp]]:
@@ -76,14 +91,14 @@ def auc(
     comparable. With `strata`, only pairs from one stratum count.
     """
     positive, scores = np.asarray(labels) == 1, np.asarray(scores, float)
-    won, opponents, compared = np.zeros(len(scores)), np.zeros(len(scores)), []
-    for rows in members(folds, len(scores)):
-        for part in members(None if strata is None else np.asarray(strata)[rows], len(rows)):
-            won[rows[part]], opponents[rows[part]] = _duels(
-                positive[rows[part]], scores[rows[part]]
-            )
-        if opponents[rows].any():
-            compared.append(rows[opponents[rows] > 0])
+    stratum_of = np.zeros(len(scores), int)
+    for key in (folds, strata):
+        if key is not None:
+            numbers = np.unique(np.asarray(key), return_inverse=True)[1]
+            stratum_of = stratum_of * (numbers.max(initial=0) + 1) + numbers
+    won, opponents = _duels(positive, scores, stratum_of)
+    compared = [rows[opponents[rows] > 0] for rows in members(folds, len(scores))]
+    compared = [rows for rows in compared if len(rows)]
     influence = np.zeros(len(scores))
     if not compared:
         return Estimate(math.nan, influence)
@@ -99,11 +114,19 @@ def auc(
     return Estimate(mean, influence / len(values))
 
 
-def _duels(positive: NDArray[np.bool_], scores: Floats) -> tuple[Floats, Floats]:
+def _duels(
+    positive: NDArray[np.bool_], scores: Floats, stratum_of: NDArray[np.integer]
+) -> tuple[Floats, Floats]:
     """For each window, its pairs that are in the right order, and all its pairs."""
+    # One number orders the windows by stratum, and then by score.
+    floor = np.unique(stratum_of, return_inverse=True)[1] * len(scores)
+    keys = floor + np.unique(scores, return_inverse=True)[1]
     won, opponents = np.empty(len(scores)), np.empty(len(scores))
-    for side, signed in ((positive, scores), (~positive, -scores)):
-        others = np.sort(signed[~side])
-        below, through = (np.searchsorted(others, signed[side], end) for end in ("left", "right"))
-        won[side], opponents[side] = (below + through) / 2, len(others)
+    for side in (positive, ~positive):
+        others = np.sort(keys[~side])
+        first, last = (np.searchsorted(others, floor[side] + n) for n in (0, len(scores)))
+        below, through = (np.searchsorted(others, keys[side], end) for end in ("left", "right"))
+        middle = (below + through) / 2
+        won[side] = middle - first if side is positive else last - middle
+        opponents[side] = last - first
     return won, opponents

@@ -16,10 +16,11 @@ from bench.data.load import load_dataset
 from bench.data.splits import split
 from bench.errors import InputError, choose
 from bench.files import digest, protect
-from bench.running.entrants import Entrant, entrants
+from bench.running.entrant import Entrant
+from bench.running.lineup import entrants
 from bench.running.runner import evaluate
 from bench.running.store import Store
-from bench.running.trials import Course, Trial
+from bench.running.trials import Trial
 from bench.scoring.statistics import auc
 from bench.sites import model_file
 from bench.sites.calibration import Calibration
@@ -64,7 +65,7 @@ def train(
     name = choose(predictor, REGISTRY, "built-in predictor")
     (recipe,) = entrants(name, settings, seed, imbalance, device)
     # New windows cannot join a saved graph, so the held-out folds must be placed too.
-    recipe = recipe.on(loaded).given(transductive_graph=False)
+    recipe = recipe.given(transductive_graph=False)
     training = replace(loaded, windows=loaded.windows[~loaded.is_test].reset_index(drop=True))
     model = (_kept if reuse else _fit)(recipe, training, jobs, on_fit)
     if output is not None:
@@ -88,13 +89,13 @@ def _kept(
 
 def _fit(recipe: Entrant, training: Dataset, jobs: int | None, on_fit: Callable[[], None]) -> Model:
     # Grouped folds: overlapping windows on both sides of a split would flatter the model.
-    trial = Trial(Course(training, split(training, "grouped", HELD_OUT_FOLDS)), recipe)
+    trial = Trial(split(training, "grouped", HELD_OUT_FOLDS), recipe)
     with TemporaryDirectory() as folder:
         held_out = evaluate([trial], Store(Path(folder)), jobs, on_fit=on_fit)
     if held_out.failures:
         raise InputError(held_out.failures[0])
     with thread_budget(jobs):
-        estimator = recipe.build().fit(training.codes, training.labels)
+        estimator = trial.entrant.fit(training, slice(None))
     on_fit()
     scores = held_out.results[trial].scores
     in_both = scores.groupby("motif")["label"].transform("nunique") == 2

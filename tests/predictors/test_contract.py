@@ -19,9 +19,8 @@ from sklearn.pipeline import make_pipeline
 
 from bench.data.demo import simulate
 from bench.data.splits import split
-from bench.running.entrants import entrant
-from bench.running.tasks import perform
-from bench.running.trials import Course, Trial
+from bench.running.lineup import entrant
+from bench.running.trials import Trial, evaluate_here
 from predictors import REGISTRY, create
 from predictors.registry import CONTROLS
 from predictors.threads import thread_budget
@@ -43,8 +42,7 @@ def fitted(model):
 
 
 def held_out(dataset, recipe):
-    trial = Trial(Course(dataset, split(dataset)), recipe)
-    return trial.result([perform(trial.task(0, threads=1))]).scores
+    return evaluate_here(Trial(split(dataset), recipe)).scores
 
 
 def leak_in_standard_errors(recipe):

@@ -1,0 +1,111 @@
+"""Scores made elsewhere, on exported folds, as an entrant."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from bench.console import note
+from bench.data.dataset import Dataset, Rows
+from bench.data.readers import label_values, read_table
+from bench.data.splits import Split
+from bench.errors import InputError
+from bench.files import digest, inert
+from bench.running.entrant import Entrant, Scores
+
+EXPORTED_ID = r"w[0-9a-f]{16}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScoreFile(Entrant):
+    """A table with `id` and `score`, and perhaps `call` and `fold`, for every tested window."""
+
+    kind = "score file"
+    trains = False
+
+    path: Path
+    table: pd.DataFrame | None = None  # read by `on`, and indexed by the dataset's rows
+
+    def on(self, split: Split) -> Self:
+        table = _by_row(self.path, read_table(self.path, columns=("id", "score")), split)
+        found = pd.DataFrame({"score": _numbers(table["score"])})
+        unfit = ~np.isfinite(found["score"])
+        _refuse(self.path, table["id"][unfit], "scores that are not finite numbers, for")
+        if "fold" in table:
+            moved = table["id"][_numbers(table["fold"]) != split.fold_of[table.index]]
+            _refuse(self.path, moved, "other folds than this run's (use export's options), for")
+        if "call" in table and self.threshold is not None:
+            note(f"{self.path}: --threshold replaces its call column.")
+        elif "call" in table:
+            found["call"] = label_values(table["call"])
+            _refuse(self.path, table["id"][found["call"].isna()], "calls that are not 1 or 0, for")
+        return replace(self, table=found.reindex(range(len(split.dataset))))
+
+    @property
+    def identity(self) -> str:
+        assert self.table is not None
+        return digest(self.kind, self.table.to_dict("list"))
+
+    def with_threshold(self, threshold: float | None) -> Self:
+        return replace(self, threshold=threshold)
+
+    def score(self, model: Any, dataset: Dataset, rows: Rows) -> Scores:
+        assert self.table is not None
+        calls = self.table["call"].to_numpy()[rows] if "call" in self.table else None
+        return self.table["score"].to_numpy()[rows], calls
+
+    def facts(self, split: Split) -> dict[str, Any]:
+        return super().facts(split) | {"file": self.path.name}
+
+
+def opaque_ids(dataset: Dataset) -> list[str]:
+    """The ids that `export` writes. They say nothing of a window, and fit no other dataset."""
+    return [
+        f"w{hashlib.sha256(f'{dataset.checksum} {row}'.encode()).hexdigest()[:16]}"
+        for row in range(len(dataset))
+    ]
+
+
+def _by_row(path: Path, table: pd.DataFrame, split: Split) -> pd.DataFrame:
+    """The table indexed by the dataset's rows. It has each tested one, once."""
+    dataset, given = split.dataset, table["id"]
+    _refuse(path, map(str, table.index[given == ""]), "no id in row")
+    exported = given.str.fullmatch(EXPORTED_ID).any() and not given.isin(dataset.ids).any()
+    if not (exported or _ids_identify(dataset)):
+        raise InputError(
+            f"{path}: the windows of {dataset.name} have no ids of their own, so these scores "
+            "could be another dataset's. Score the files that `export` writes, and keep its ids."
+        )
+    ids = np.array(opaque_ids(dataset), object) if exported else dataset.ids
+    tested = np.flatnonzero(split.is_tested)
+    # Our CSV files guard ids against spreadsheets, which may drop the guard on saving.
+    row_of = {inert(ids[row]): row for row in tested} | {ids[row]: row for row in tested}
+    rows = given.map(row_of)
+    hint = " (were they exported from other data, or with other options?)" * bool(exported)
+    _refuse(path, given[rows.isna()], f"unknown ids, not tested in {dataset.name}{hint}")
+    _refuse(path, given[rows.duplicated()], "repeated ids")
+    _refuse(path, ids[np.setdiff1d(tested, rows)], "missing ids")
+    return table.set_index(rows.to_numpy(int))
+
+
+def _ids_identify(dataset: Dataset) -> bool:
+    """Not where reading made them up: window1, window2, or pos, pos_2, pos_3 from one header."""
+    ids = pd.Series(dataset.ids)
+    stems = ids.str.replace(r"_\d+$", "", regex=True)
+    headers = stems.where(stems.isin(ids), ids)
+    return dataset.built_in or not (ids.str.fullmatch(r"window\d+").all() or headers.nunique() <= 2)
+
+
+def _refuse(path: Path, ids: Iterable[str], problem: str) -> None:
+    if listed := list(dict.fromkeys(ids)):
+        more = f" and {len(listed) - 5:,} more" if len(listed) > 5 else ""
+        raise InputError(f"{path}: {problem}: {', '.join(listed[:5])}{more}")
+
+
+def _numbers(text: pd.Series) -> pd.Series:
+    """NaN where it is no number. Scores have no thousands, so a comma is a decimal comma."""
+    return pd.to_numeric(text.str.replace(",", ".").str.replace("−", "-"), errors="coerce")
