@@ -11,15 +11,22 @@ from numpy.typing import NDArray
 from bench.console import note
 from bench.drawing import figure_format, new_figure, short
 from bench.errors import InputError
-from bench.reference import Account, Reference, Transcript, TranscriptNames, reverse_complement
+from bench.reference import (
+    Account,
+    Reference,
+    Sites,
+    Transcript,
+    TranscriptNames,
+    reverse_complement,
+)
 from bench.reference.account import examples
 from bench.sites.edits import Editor, placement_of
-from bench.sites.effects import Base, effect_table
+from bench.sites.effects import effect_table
 from bench.sites.figures import draw_substitutions
 from bench.sites.scanning import Scan
 from bench.sites.vcf import Variant
 from bench.text import quoted
-from predictors.sequences import BASES
+from predictors.sequences import BASES, decode
 
 
 @dataclass(frozen=True)
@@ -34,10 +41,11 @@ class SiteMap:
 
 def site_map(scanner: Scan, transcript: Transcript, position: int) -> SiteMap:
     """`position` counts from 1, as in a scan's table."""
-    site, half = Base(transcript, position - 1), scanner.model.length // 2
-    if site.around(2) not in scanner.motifs:
-        raise InputError(_not_a_site(scanner, transcript, position))
-    window = site.around(half)
+    candidates = (Sites.candidates([transcript], scanner.motifs).position + 1).tolist()
+    if position not in candidates:
+        raise InputError(_not_a_site(transcript, position, candidates))
+    (window,) = decode(Sites([transcript], [0], [position - 1]).windows(scanner.model.length))
+    half = len(window) // 2
     cells = [
         (row, column)
         for column, own in enumerate(window)
@@ -108,8 +116,7 @@ def _substitution(transcript: Transcript, position: int, base: str) -> Variant:
     return Variant(place.chromosome, int(place.to_genome(position)) + 1, ".", ref, alt)
 
 
-def _not_a_site(scanner: Scan, transcript: Transcript, position: int) -> str:
-    sites = scanner.score([transcript])["position"]
+def _not_a_site(transcript: Transcript, position: int, sites: list[int]) -> str:
     nearest = sorted(sorted(sites, key=lambda site: abs(site - position))[:3])
     return (
         f"Position {position:,} of {transcript.name} ({len(transcript.sequence):,} nt) is not a "

@@ -104,7 +104,7 @@ def test_without_annotation_the_reading_frame_is_found_anew(context_model, edit)
 
 
 def test_changing_a_called_a_gives_lost(context_model, genome, tmp_path, monkeypatch):
-    monkeypatch.setattr(effects, "EDITED_BASES", 5000)
+    monkeypatch.setattr(effects, "BASES_AT_A_TIME", 5000)
     options = {"specificity": 0.5, **genome.save(tmp_path)}
     sites = bench.scan(context_model, **options).query("transcript == 'long'")
     alleles = "A\tC,G" if genome.strand == "+" else "T\tG,C"
