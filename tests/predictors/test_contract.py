@@ -1,10 +1,9 @@
-"""What every registered predictor must do."""
+"""What every registered predictor must do. That it leaks no label is held in test_leaks.py."""
 
 import doctest
 import pickle
 import subprocess
 import sys
-from dataclasses import replace
 from importlib import import_module
 
 import numpy as np
@@ -18,16 +17,60 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from bench.data.demo import simulate
-from bench.data.splits import split
-from bench.running.lineup import entrant
-from bench.running.trials import Trial, evaluate_here
 from predictors import REGISTRY, create
+from predictors.context import CONTEXT_COLUMNS
 from predictors.registry import CONTROLS
+from predictors.sequences import decode, encode
 from predictors.threads import thread_budget
 
 DATA = simulate(200, 21, signal=2.5)
-WINDOWS = DATA.windows["sequence"].to_numpy(object)
-X, Y, NEW = WINDOWS[~DATA.is_test], DATA.labels[~DATA.is_test], WINDOWS[DATA.is_test]
+TRAINING, Y = decode(DATA.codes[~DATA.is_test]), DATA.labels[~DATA.is_test]
+
+
+def bare(sequences):
+    return pd.Series(sequences, index=range(7, 7 + len(sequences)))
+
+
+def in_context(sequences):
+    """With random context, so that all the signal stays in the sequences."""
+    random = np.random.default_rng(0)
+    context = {
+        column: random.integers(*(0, 2) if column.startswith("is_") else (1, 900), len(sequences))
+        for column in CONTEXT_COLUMNS
+    }
+    return bare(sequences).to_frame("sequence").assign(**context)
+
+
+CASES = [
+    *((name, bare) for name, entry in REGISTRY.items() if not entry.needs_context),
+    *((name, in_context) for name, entry in REGISTRY.items() if entry.uses_context),
+]
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(
+            (name, given),
+            id=f"{name}-{given.__name__}",
+            marks=[pytest.mark.deep] * bool(REGISTRY[name].needs),
+        )
+        for name, given in CASES
+    ],
+)
+def case(request):
+    """Each predictor, with each form of input that it learns from."""
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def name(case):
+    return case[0]
+
+
+@pytest.fixture(scope="module")
+def given(case):
+    return case[1]
 
 
 @pytest.fixture(scope="module")
@@ -36,103 +79,101 @@ def model(name, quick):
 
 
 @pytest.fixture(scope="module")
-def fitted(model):
+def fitted(model, given):
     with thread_budget(1):
-        return clone(model).fit(list(X), Y)
+        return clone(model).fit(given(TRAINING), Y)
 
 
-def held_out(dataset, recipe):
-    return evaluate_here(Trial(split(dataset), recipe)).scores
+@pytest.fixture(scope="module")
+def new(given):
+    return given(decode(DATA.codes[DATA.is_test]))
 
 
-def leak_in_standard_errors(recipe):
-    dataset = simulate(400, 21, test=0.5, signal=2.5)
-    permuted = np.random.default_rng(0).permutation(dataset.labels)
-    scores = held_out(replace(dataset, windows=dataset.windows.assign(label=permuted)), recipe)
-    negatives, positives = np.bincount(scores["label"])
-    null_error = np.sqrt((positives + negatives + 1) / (12 * positives * negatives))
-    return abs(roc_auc_score(scores["label"], scores["score"]) - 0.5) / null_error
-
-
-def test_permuted_labels_give_chance(name, quick):
-    assert leak_in_standard_errors(replace(entrant(name), chosen=quick)) < 3.5
-
-
-def test_a_leaky_predictor_fails_the_leak_test():
-    assert leak_in_standard_errors(replace(entrant("ram-npps"), whole_set=True)) > 3.5
-
-
-def test_flipping_the_test_labels_changes_no_score(name, quick):
-    flipped = replace(DATA, windows=DATA.windows.assign(label=DATA.labels ^ DATA.is_test))
-    before, after = (held_out(d, replace(entrant(name), chosen=quick)) for d in (DATA, flipped))
-    assert (before["label"] != after["label"]).all()
-    assert before[["score", "call"]].equals(after[["score", "call"]])
-
-
-def test_only_the_controls_miss_the_planted_signal(name, fitted):
-    auc = roc_auc_score(DATA.labels[DATA.is_test], fitted.decision_function(NEW))
+def test_only_the_controls_miss_the_planted_signal(name, fitted, new):
+    auc = roc_auc_score(DATA.labels[DATA.is_test], fitted.decision_function(new))
     assert auc < 0.75 if name in CONTROLS else auc > 0.75
 
 
-def test_the_outputs_agree(fitted):
-    probabilities, margins = fitted.predict_proba(NEW), fitted.decision_function(NEW)
+def test_the_outputs_agree(fitted, new):
+    probabilities, margins = fitted.predict_proba(new), fitted.decision_function(new)
     assert_allclose(probabilities.sum(axis=1), 1)
     assert (np.diff(probabilities[np.argsort(margins), 1]) >= 0).all()
-    scores, calls = fitted.score_and_call(NEW)
+    scores, calls = fitted.score_and_call(new)
     assert_array_equal(scores, probabilities[:, 1])
-    assert_array_equal(calls, fitted.predict(NEW))
+    assert_array_equal(calls, fitted.predict(new))
 
 
-def test_a_score_does_not_depend_on_the_batch(fitted):
-    together = fitted.decision_function(NEW)
-    assert_allclose(
-        [fitted.decision_function([one])[0] for one in NEW[:8]], together[:8], atol=1e-9
-    )
-    assert_allclose(fitted.decision_function(NEW[::-1])[::-1], together, atol=1e-9)
+def test_a_score_does_not_depend_on_the_batch(fitted, new):
+    together = fitted.decision_function(new)
+    alone = [fitted.decision_function(new.iloc[[row]])[0] for row in range(8)]
+    assert_allclose(alone, together[:8], atol=1e-9)
+    assert_allclose(fitted.decision_function(new.iloc[::-1])[::-1], together, atol=1e-9)
 
 
-def test_threads_containers_and_class_names_change_nothing(model, fitted):
-    as_dna = pd.Series(X, index=range(7, 7 + len(X))).str.replace("U", "T").str.lower()
+def test_threads_letters_and_class_names_change_nothing(model, given, fitted, new):
+    as_dna = given([window.replace("U", "T").lower() for window in TRAINING])
     with thread_budget(2):
         again = clone(model).fit(as_dna, 2 * Y - 1)
-        assert_array_equal(again.decision_function(NEW), fitted.decision_function(NEW))
-    assert_array_equal(again.predict(NEW), 2 * fitted.predict(NEW) - 1)
+        assert_array_equal(again.decision_function(new), fitted.decision_function(new))
+    assert_array_equal(again.predict(new), 2 * fitted.predict(new) - 1)
 
 
-def test_it_pickles(fitted):
+def test_it_scores_bare_sequences_in_any_container(fitted):
+    windows = TRAINING[:8]
+    expected = fitted.decision_function(windows)
+    assert np.isfinite(expected).all()
+    for container in (np.array, bare, encode):
+        assert_array_equal(fitted.decision_function(container(windows)), expected)
+
+
+def test_it_uses_context_as_its_entry_says(name, model):
+    assert getattr(model, "uses_context", False) == REGISTRY[name].uses_context
+
+
+def test_it_pickles(fitted, new):
     assert_array_equal(
-        pickle.loads(pickle.dumps(fitted)).predict_proba(NEW), fitted.predict_proba(NEW)
+        pickle.loads(pickle.dumps(fitted)).predict_proba(new), fitted.predict_proba(new)
     )
 
 
-def test_scikit_learn_can_drive_it(model):
+def test_scikit_learn_can_drive_it(model, given):
+    X, y = given(TRAINING[:16]), Y[:16]
     pipeline = make_pipeline(model)
     search = GridSearchCV(pipeline, {}, cv=2, scoring="roc_auc", refit=False, error_score="raise")
-    expected = cross_val_score(model, X[:16], Y[:16], cv=2, scoring="roc_auc", error_score="raise")
-    assert search.fit(X[:16], Y[:16]).best_score_ == pytest.approx(expected.mean())
+    expected = cross_val_score(model, X, y, cv=2, scoring="roc_auc", error_score="raise")
+    assert search.fit(X, y).best_score_ == pytest.approx(expected.mean())
 
 
 @pytest.mark.parametrize("length", [11, 1001])
-def test_unknown_bases_at_the_shortest_and_longest_length(model, length):
+def test_unknown_bases_at_the_shortest_and_longest_length(model, given, length):
     tiny = simulate(8, length)
     windows = ["N-R" + sequence[3:] for sequence in tiny.windows["sequence"]]
-    fitted = clone(model).fit(windows, tiny.labels)
-    assert np.isfinite(fitted.decision_function([*windows, "N" * length, "A" * length])).all()
+    fitted = clone(model).fit(given(windows), tiny.labels)
+    scores = fitted.decision_function(given([*windows, "N" * length, "A" * length]))
+    assert np.isfinite(scores).all()
 
 
-def test_unequal_classes_get_weights(model):
-    unequal = simulate(40, 11, positives=0.25)
-    applied = getattr(clone(model).fit(unequal.codes, unequal.labels), "imbalance_", None)
-    assert applied == ("weights" if model.imbalance_modes else None)
+def test_class_weights_raise_the_rare_class(name, model, given):
+    if name == "control-motif":
+        pytest.skip("it compares shares of the classes, so it needs no weights")
+    unequal = simulate(200, 11, positives=0.2, test=0.5)
+    X, is_test = given(decode(unequal.codes)), unequal.is_test
+    weighted, plain = (
+        clone(model).set_params(**settings).fit(X[~is_test], unequal.labels[~is_test])
+        for settings in ({}, {"imbalance": "none"})
+    )
+    assert (weighted.imbalance_, plain.imbalance_) == ("weights", "none")
+    gain = weighted.decision_function(X[is_test]) - plain.decision_function(X[is_test])
+    assert gain.mean() > 0
 
 
-def test_misuse_is_refused(model, fitted):
+def test_misuse_is_refused(model, given, fitted, new):
     with pytest.raises(NotFittedError):
-        clone(model).predict(NEW)
+        clone(model).predict(new)
     with pytest.raises(ValueError, match="two classes"):
-        clone(model).fit(X, np.ones(len(X)))
+        clone(model).fit(given(TRAINING), np.ones(len(Y)))
     with pytest.raises(ValueError, match="21 nt, got 11"):
-        fitted.predict(["A" * 11])
+        fitted.predict(given(["A" * 11]))
 
 
 def test_its_documented_example_runs(model):

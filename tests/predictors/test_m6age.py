@@ -55,3 +55,9 @@ def test_weights_start_above_a_ratio_of_one_and_a_half():
     assert (sample_weights("weights", np.repeat([0, 1], [15, 10])) == 1).all()
     labels = np.repeat([0, 1], [16, 10])
     assert_allclose(np.bincount(labels, sample_weights("weights", labels)), [13, 13])
+
+
+@pytest.mark.parametrize("iterations", [0, 2.5, "many"])
+def test_iterations_must_be_a_whole_number_from_one(iterations):
+    with pytest.raises(ValueError, match="iterations is a whole number"):
+        M6AGE(iterations=iterations).fit(X, Y)

@@ -2,11 +2,12 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from predictors.sequences import encode
-from predictors.svm.gkm import gkm_kernel
+from predictors.svm.gkm import gkm_kernel, gkm_scores
 
 WEIGHTS = {0: 1, 1: 0.32862833, 2: 0.08815240, 3: 0.01638518}
 
@@ -46,3 +47,18 @@ def test_only_both_strands_see_the_reverse_complement():
     window, reverse = encode(["AAAAACAAAGAAA"]), encode(["UUUCUUUGUUUUU"])
     np.testing.assert_allclose(gkm_kernel(window, reverse, True), 1)
     assert gkm_kernel(window, reverse, False) == 0
+
+
+@pytest.mark.parametrize(("length", "both_strands"), [(31, True), (31, False), (9, True)])
+def test_the_weight_table_gives_the_kernel_s_scores(length, both_strands):
+    random = np.random.default_rng(0)
+    # Relatives of one window, with unknown bases, so that every number of mismatches occurs.
+    codes = np.tile(random.integers(4, size=length, dtype=np.uint8), (60, 1))
+    changed = random.random(codes.shape) < 0.2
+    codes[changed] = random.integers(5, size=changed.sum())
+    windows, vectors = codes[:40], codes[30:]
+    for coefficients in random.normal(size=(2, len(vectors))):
+        scores = gkm_scores(windows, vectors, coefficients, both_strands)
+        expected = gkm_kernel(windows, vectors, both_strands) @ coefficients
+        np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-12)
+        assert gkm_scores(windows[3:4], vectors, coefficients, both_strands) == scores[3]
