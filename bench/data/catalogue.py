@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from bench.data.built_in import is_local, needed_files
 from bench.data.cards import CORE, DEMO, card_names, read_card
 from bench.data.demo import simulate
-from bench.data.fetch import fetch, folders
+from bench.data.fetch import fetch
 from bench.data.source import Origins, resolve
 from bench.errors import InputError
 
@@ -20,8 +21,7 @@ def list_datasets(data_dir: str | Path | None = None) -> pd.DataFrame:
     rows = [(DEMO, "simulated", demo.length, len(demo) - tested, tested, False, True, "")]
     for card in map(read_card, card_names()):
         train, test = (sum(card.counts.get(part, {}).values()) for part in ("train", "test"))
-        places = folders(card.name, data_dir)
-        local = all(any((place / file.name).is_file() for place in places) for file in card.files)
+        local = is_local(card.name, data_dir)
         defects = ", ".join(card.defects)
         rows.append(
             (card.name, card.species, card.length, train, test, card.name in CORE, local, defects)
@@ -35,7 +35,7 @@ def download(datasets: Origins = None, data_dir: str | Path | None = None) -> pd
     for name in resolve(datasets or "core"):
         if not isinstance(name, str):
             raise InputError("only built-in datasets can be downloaded; `list` names them")
-        for file in [] if name == DEMO else read_card(name).files:
-            path = fetch(name, file, data_dir)
-            rows.append((name, file.name, path.stat().st_size, str(path)))
-    return pd.DataFrame(rows, columns=["dataset", "file", "bytes", "path"])
+        for owner, file in [] if name == DEMO else needed_files(read_card(name)):
+            path = fetch(owner, file, data_dir)
+            rows.append((owner, file.name, path.stat().st_size, str(path)))
+    return pd.DataFrame(list(dict.fromkeys(rows)), columns=["dataset", "file", "bytes", "path"])

@@ -26,7 +26,8 @@ def saved(path, windows):
 
 def test_every_card_is_well_formed():
     for card in map(read_card, card_names()):
-        assert set(card.counts) == {file.part for file in card.files} <= {"train", "test"}
+        assert {"train"} <= set(card.counts) <= {"train", "test"}
+        assert card.recipe or set(card.counts) == {file.part for file in card.files}
         for file in card.files:
             assert re.fullmatch("[0-9a-f]{64}", file.sha256)
             assert all(re.fullmatch("https://.*/[0-9a-f]{40}/.*", url) for url in file.urls)
@@ -133,7 +134,7 @@ def test_overlap_with_a_built_in_test_set_is_removed_or_refused(add_card, tmp_pa
 def test_loading_and_splitting_import_nothing_heavy():
     code = (
         "import sys; from bench.data import load, splits; splits.split(load.load_dataset(), 'cv');"
-        "print({'sklearn', 'scipy', 'numba', 'matplotlib', 'pooch'} & set(sys.modules))"
+        "print({'sklearn', 'scipy', 'numba', 'matplotlib', 'requests'} & set(sys.modules))"
     )
     root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"set()"

@@ -1,0 +1,1 @@
+"""Datasets from site lists: read a list, place it on transcripts, and choose the negatives."""
