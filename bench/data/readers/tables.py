@@ -1,25 +1,28 @@
-"""CSV, TSV and XLSX as rows of text, whatever surrounds the table."""
+"""CSV, TSV and XLSX as a grid of text, whatever surrounds the table."""
 
 import csv
 import re
 import warnings
 import zlib
-from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+import numpy as np
 import pandas as pd
 
+from bench.data.readers.cells import trimmed
 from bench.errors import InputError, choose
 from bench.text import check_size, read_lines
 
 SEPARATORS = "\t;,| "
-OPENING_ROWS = 200  # enough to tell the separator, or whether a sheet holds data
+OPENING_ROWS = 200  # enough to tell the separator, or what a sheet or a column holds
+BLOCK_ROWS = 20_000  # equal cells of one block share their memory
 
 Row = list[str]  # trimmed cells, with no empty ones at the end
-Rows = dict[int, Row]  # by the row number that the user sees; empty rows are left out
+Grid = pd.DataFrame  # trimmed cells, by the row number that the user sees; no row is empty
 Recogniser = Callable[[Row], bool]  # whether a row belongs to the kind of table that is wanted
 
 
@@ -36,66 +39,88 @@ def read_table(
         return set(columns) <= set(map(column_name, row)) if columns else len(row) > 1
 
     if is_workbook(path):
-        rows = sheet_rows(path, sheet, is_header)
+        grid = sheet_grid(path, sheet, is_header)
     else:
-        rows = text_rows(path, read_lines(path), is_header)
-    header = next((number for number, row in rows.items() if is_header(row)), None)
-    if header is None:
+        grid = text_grid(path, read_lines(path), is_header)
+    number, header = next(((n, row) for n, row in rows(grid) if is_header(row)), (0, []))
+    if not header:
         wanted = f" with the columns {', '.join(columns)}" if columns else ""
         raise InputError(f"{path} has no header row{wanted}")
-    table = frame(rows[header], {number: row for number, row in rows.items() if number > header})
     for name in columns:
-        if sum(column_name(cell) == name for cell in rows[header]) > 1:
+        if sum(column_name(cell) == name for cell in header) > 1:
             raise InputError(f"{path} has more than one column called {name}")
+    table = under_header(header, grid.loc[number + 1 :])
     # An unquoted decimal comma looks like this, and would lose a number's fraction.
-    spilt = table.iloc[:, len(rows[header]) :].ne("").any(axis=1)
+    spilt = table.iloc[:, len(header) :].ne("").any(axis=1)
     if spilt.any():
         raise InputError(f"{path}: row {spilt.idxmax()} has more cells than the header")
-    return table
+    return table.astype(str)
+
+
+def rows(grid: Grid) -> Iterator[tuple[int, Row]]:
+    for number, *cells in grid.itertuples(name=None):
+        yield number, _row(cells)
 
 
 def column_name(cell: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", cell.lower()))
 
 
-def frame(header: Row, rows: Rows) -> pd.DataFrame:
-    """The rows under distinct names, without comments and repeats of the header."""
-    rows = {number: row for number, row in rows.items() if row != header}
-    comments = {number for number, row in rows.items() if row[0].startswith("#")}
-    if len(comments) < len(rows):  # otherwise they are ids, such as #1
-        rows = {number: row for number, row in rows.items() if number not in comments}
-    numbered = {row[0] for row in rows.values() if row[0].isdigit() and len(row) == len(header) + 1}
-    if header and len(numbered) == len(rows):
-        rows = {number: row[1:] for number, row in rows.items()}  # R's unheaded row names
-    width = max(map(len, [header, *rows.values()]))
+def column_names(header: Row) -> list[str]:
+    """Distinct names: an empty or repeated one becomes "column 3", by its place."""
     names: list[str] = []
-    for number, name in enumerate(map(column_name, _padded(header, width)), 1):
+    for number, name in enumerate(map(column_name, header), 1):
         names.append(name if name and name not in names else f"column {number}")
-    cells = [_padded(row, width) for row in rows.values()]
-    return pd.DataFrame(cells, index=list(rows), columns=names, dtype=str)
+    return names
 
 
-def text_rows(path: Path, lines: list[str], wanted: Recogniser) -> Rows:
-    """The rows, under the separator that gives the most wanted ones."""
+def is_unnamed(name: str) -> bool:
+    return name.startswith("column ")
 
-    def parse(separator: str, strict: bool) -> Iterator[tuple[int, Row]]:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+def under_header(header: Row, grid: Grid) -> pd.DataFrame:
+    """The grid with named columns, and without comments and repeats of the header."""
+    if header:
+        alike = grid[grid[0].to_numpy() == header[0]]
+        grid = _without(grid, [number for number, row in rows(alike) if row == header])
+    comments = grid.index[[cell.startswith("#") for cell in grid[0].tolist()]]
+    if len(comments) < len(grid):  # otherwise they are ids, such as #1
+        grid = _without(grid, list(comments))
+    if header and _has_row_names(header, grid):
+        grid = grid.iloc[:, 1:]
+    width = grid.shape[1]
+    while width > len(header) and not grid.iloc[:, width - 1].to_numpy().any():
+        width -= 1  # a title or a comment was wider than the table
+    names = column_names(header + [""] * (width - len(header)))
+    return grid.iloc[:, :width].set_axis(names, axis="columns")
+
+
+def _has_row_names(header: Row, grid: Grid) -> bool:
+    """R numbers the rows in a first column that has no heading."""
+    numbered = (len(row) == len(header) + 1 and row[0].isdigit() for _, row in rows(grid))
+    return not grid.empty and all(numbered) and grid[0].is_unique
+
+
+def text_grid(path: Path, lines: list[str], wanted: Recogniser) -> Grid:
+    """The cells, under the separator that gives the most wanted rows."""
+
+    def parse(separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+        unpadded = map(str.rstrip, lines)
+        reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=strict)
         done = 0
         try:
             for cells in reader:
-                if row := _trimmed(cells):
-                    yield done + 1, row
+                yield done + 1, cells
                 done = reader.line_num
         except csv.Error as error:
             raise InputError(f"{path}: row {done + 1} cannot be read: {error}") from None
 
     def merit(separator: str) -> tuple[int, int]:
-        opening = [row for _, row in islice(parse(separator, strict=False), OPENING_ROWS)]
+        opening = _opening(parse(separator, strict=False))
         found = list(filter(wanted, opening))
         return len(found), sum(len(row) > 1 for row in found or opening)
 
-    lines = [line.rstrip() for line in lines]
-    return dict(parse(max(SEPARATORS, key=merit), strict=True))
+    return _grid(parse(max(SEPARATORS, key=merit), strict=True))
 
 
 def is_workbook(path: Path) -> bool:
@@ -108,8 +133,8 @@ def is_workbook(path: Path) -> bool:
     return magic == b"PK\x03\x04"
 
 
-def sheet_rows(path: Path, sheet: str | None, wanted: Recogniser) -> Rows:
-    """The rows of the chosen sheet, or of the only visible one that has wanted rows."""
+def sheet_grid(path: Path, sheet: str | None, wanted: Recogniser) -> Grid:
+    """The cells of the chosen sheet, or of the only visible one that has wanted rows."""
     from openpyxl import load_workbook
 
     try:
@@ -118,19 +143,18 @@ def sheet_rows(path: Path, sheet: str | None, wanted: Recogniser) -> Rows:
             book = load_workbook(handle, read_only=True, data_only=True)
             sheets = {page.title: page for page in book.worksheets}
             if sheet is not None:
-                return dict(_cells(sheets[choose(sheet, sheets, f"sheet of {path}")]))
+                return _grid(_cells(sheets[choose(sheet, sheets, f"sheet of {path}")]))
             holding = [
                 title
                 for title, page in sheets.items()
-                if page.sheet_state == "visible"
-                and any(wanted(row) for _, row in islice(_cells(page), OPENING_ROWS))
+                if page.sheet_state == "visible" and any(map(wanted, _opening(_cells(page))))
             ]
             if len(holding) > 1:
                 raise InputError(
                     f"{path} has several data sheets: {', '.join(holding)}. "
                     "Choose one with --sheet."
                 )
-            return dict(_cells(sheets[holding[0]])) if holding else {}
+            return _grid(_cells(sheets[holding[0]]) if holding else iter(()))
     except InputError:
         raise
     except (BadZipFile, EOFError, KeyError, OSError, SyntaxError, ValueError, zlib.error):
@@ -142,16 +166,39 @@ def sheet_rows(path: Path, sheet: str | None, wanted: Recogniser) -> Rows:
 def _cells(sheet: Any) -> Iterator[tuple[int, Row]]:
     sheet.reset_dimensions()  # some programs state a wrong size
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if row := _trimmed(["" if value is None else str(value) for value in values]):
-            yield number, row
+        yield number, _row("" if value is None else str(value) for value in values)
 
 
-def _trimmed(cells: list[str]) -> Row:
-    row = [cell.strip().strip("\ufeff\u200b\x1a") for cell in cells]
+def _opening(numbered: Iterator[tuple[int, list[str]]]) -> list[Row]:
+    return list(islice(filter(None, (_row(cells) for _, cells in numbered)), OPENING_ROWS))
+
+
+def _row(cells: Iterable[str]) -> Row:
+    row = list(map(trimmed, cells))
     while row and not row[-1]:
         row.pop()
     return row
 
 
-def _padded(row: Row, width: int) -> Row:
-    return row + [""] * (width - len(row))
+def _grid(numbered: Iterator[tuple[int, list[str]]]) -> Grid:
+    blocks = []
+    while block := dict(islice(numbered, BLOCK_ROWS)):
+        blocks.append(_block(block))
+    if not blocks:
+        return pd.DataFrame()
+    columns = range(max(block.shape[1] for block in blocks))
+    return pd.concat(b.reindex(columns=columns, fill_value="").astype(object) for b in blocks)
+
+
+def _block(ragged: dict[int, list[str]]) -> Grid:
+    width = max(map(len, ragged.values()))
+    padded = chain.from_iterable(row + [""] * (width - len(row)) for row in ragged.values())
+    codes, distinct = pd.factorize(np.fromiter(padded, object))
+    codes = codes.reshape(len(ragged), width)
+    texts = np.fromiter(map(trimmed, distinct), object)
+    filled = (texts != "")[codes].any(axis=1)
+    return pd.DataFrame(texts[codes[filled]], np.array(list(ragged))[filled], dtype=object)
+
+
+def _without(grid: Grid, numbers: list[int]) -> Grid:
+    return grid.drop(numbers) if numbers else grid  # dropping nothing would copy it all
