@@ -22,7 +22,9 @@ OPENING_ROWS = 200  # enough to tell the separator, or what a sheet or a column 
 BLOCK_ROWS = 20_000  # equal cells of one block share their memory
 
 Row = list[str]  # trimmed cells, with no empty ones at the end
-Grid = pd.DataFrame  # trimmed cells, by the row number that the user sees; no row is empty
+Rows = dict[int, Row]  # by the row number that the user sees; empty rows are left out
+Grid = pd.DataFrame  # the same by column, padded with "", which suits long tables
+Numbered = Iterator[tuple[int, list[str]]]  # rows as they are read, not yet trimmed
 Recogniser = Callable[[Row], bool]  # whether a row belongs to the kind of table that is wanted
 
 
@@ -102,9 +104,17 @@ def _has_row_names(header: Row, grid: Grid) -> bool:
 
 
 def text_grid(path: Path, lines: list[str], wanted: Recogniser) -> Grid:
+    return _grid(_text_cells(path, lines, wanted))
+
+
+def text_rows(path: Path, lines: list[str], wanted: Recogniser) -> Rows:
+    return dict(_filled(_text_cells(path, lines, wanted)))
+
+
+def _text_cells(path: Path, lines: list[str], wanted: Recogniser) -> Numbered:
     """The cells, under the separator that gives the most wanted rows."""
 
-    def parse(separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    def parse(separator: str, strict: bool) -> Numbered:
         unpadded = map(str.rstrip, lines)
         reader = csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=strict)
         done = 0
@@ -120,7 +130,7 @@ def text_grid(path: Path, lines: list[str], wanted: Recogniser) -> Grid:
         found = list(filter(wanted, opening))
         return len(found), sum(len(row) > 1 for row in found or opening)
 
-    return _grid(parse(max(SEPARATORS, key=merit), strict=True))
+    return parse(max(SEPARATORS, key=merit), strict=True)
 
 
 def is_workbook(path: Path) -> bool:
@@ -134,7 +144,11 @@ def is_workbook(path: Path) -> bool:
 
 
 def sheet_grid(path: Path, sheet: str | None, wanted: Recogniser) -> Grid:
-    """The cells of the chosen sheet, or of the only visible one that has wanted rows."""
+    return _grid(iter(sheet_rows(path, sheet, wanted).items()))
+
+
+def sheet_rows(path: Path, sheet: str | None, wanted: Recogniser) -> Rows:
+    """The rows of the chosen sheet, or of the only visible one that has wanted rows."""
     from openpyxl import load_workbook
 
     try:
@@ -143,7 +157,7 @@ def sheet_grid(path: Path, sheet: str | None, wanted: Recogniser) -> Grid:
             book = load_workbook(handle, read_only=True, data_only=True)
             sheets = {page.title: page for page in book.worksheets}
             if sheet is not None:
-                return _grid(_cells(sheets[choose(sheet, sheets, f"sheet of {path}")]))
+                return dict(_filled(_cells(sheets[choose(sheet, sheets, f"sheet of {path}")])))
             holding = [
                 title
                 for title, page in sheets.items()
@@ -154,7 +168,7 @@ def sheet_grid(path: Path, sheet: str | None, wanted: Recogniser) -> Grid:
                     f"{path} has several data sheets: {', '.join(holding)}. "
                     "Choose one with --sheet."
                 )
-            return _grid(_cells(sheets[holding[0]]) if holding else iter(()))
+            return dict(_filled(_cells(sheets[holding[0]]))) if holding else {}
     except InputError:
         raise
     except (BadZipFile, EOFError, KeyError, OSError, SyntaxError, ValueError, zlib.error):
@@ -163,14 +177,18 @@ def sheet_grid(path: Path, sheet: str | None, wanted: Recogniser) -> Grid:
         ) from None
 
 
-def _cells(sheet: Any) -> Iterator[tuple[int, Row]]:
+def _cells(sheet: Any) -> Numbered:
     sheet.reset_dimensions()  # some programs state a wrong size
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield number, _row("" if value is None else str(value) for value in values)
+        yield number, ["" if value is None else str(value) for value in values]
 
 
-def _opening(numbered: Iterator[tuple[int, list[str]]]) -> list[Row]:
-    return list(islice(filter(None, (_row(cells) for _, cells in numbered)), OPENING_ROWS))
+def _opening(numbered: Numbered) -> list[Row]:
+    return [row for _, row in islice(_filled(numbered), OPENING_ROWS)]
+
+
+def _filled(numbered: Numbered) -> Iterator[tuple[int, Row]]:
+    return ((number, row) for number, cells in numbered if (row := _row(cells)))
 
 
 def _row(cells: Iterable[str]) -> Row:
@@ -180,7 +198,7 @@ def _row(cells: Iterable[str]) -> Row:
     return row
 
 
-def _grid(numbered: Iterator[tuple[int, list[str]]]) -> Grid:
+def _grid(numbered: Numbered) -> Grid:
     blocks = []
     while block := dict(islice(numbered, BLOCK_ROWS)):
         blocks.append(_block(block))
