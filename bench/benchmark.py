@@ -22,6 +22,7 @@ from bench.running.runner import PredictorError, evaluate
 from bench.running.score_file import ScoreFile
 from bench.running.store import Store, board_id
 from bench.running.trials import Trial
+from bench.sites.saved_model import any_entrant
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,9 @@ def benchmark(
     """Evaluate, store the results under `out`, and refresh the pages there.
 
     `datasets` is one or a list of names, files, DataFrames and `Dataset`s. `predictors` is one or
-    a list of names, `module:object`s and estimators, or a dict from names to those. `scores` maps
-    names to score files. The controls always run, since every leaderboard refers to them.
+    a list of names, `module:object`s, estimators and saved models, or a dict from names to those.
+    `scores` maps names to score files. The controls always run, since every leaderboard refers to
+    them.
     """
     loaded = load_datasets(datasets, **({"part": part} if part else {}))
     splits = [split(dataset, protocol, folds, seed) for dataset in loaded]
@@ -77,7 +79,7 @@ def benchmark(
 
     by_default = predictors is None and not scores
     named = lineup.default_predictors() if by_default else [] if predictors is None else predictors
-    asked = lineup.entrants(named, settings, seed, imbalance, device)
+    asked = lineup.entrants(named, settings, seed, imbalance, device, any_entrant)
     if fit_seed not in (None, seed):
         asked = [replace(one, seed=fit_seed, name=f"{one.name} seed {fit_seed}") for one in asked]
     asked = _with_threshold(asked + _score_files(scores or {}, asked), threshold)

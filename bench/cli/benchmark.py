@@ -24,8 +24,8 @@ def run(
     predictor: Annotated[
         list[str] | None,
         Option(
-            metavar="NAME|MODULE:OBJECT",
-            help="A built-in predictor or your own. Repeatable.",
+            metavar="NAME|MODULE:OBJECT|FILE",
+            help="A built-in predictor, your own, or a model file. Repeatable.",
             show_default="all default ones",
             rich_help_panel=options.MODELS,
         ),

@@ -86,7 +86,7 @@ def _by_group(
             f"{dataset.name} has too few {kind} for {folds} folds that each hold both classes: "
             f"its positives lie in {positive:,} and its negatives in {negative:,}."
             + " Use fewer --folds."
-            * (min(negative, positive) > 1)
+            * bool(min(negative, positive) > 1)
         )
     return fold_of_group[group_of]
 

@@ -13,6 +13,7 @@ from typing import Any, Self
 
 import cloudpickle
 import numpy as np
+from numpy.typing import NDArray
 
 from bench.data.dataset import Dataset, Rows
 from bench.data.splits import Split
@@ -73,15 +74,20 @@ class Estimator(Entrant):
 
     def score(self, model: Any, dataset: Dataset, rows: Rows) -> Scores:
         windows = _seen_by(model, dataset, rows)
-        count = len(windows)
-        method = "decision_function" if hasattr(model, "decision_function") else "predict_proba"
-        scores = np.asarray(getattr(model, method)(windows), float)
-        if scores.shape not in ((count,), (count, 1), (count, 2)):
-            raise ValueError(f"{method} gave shape {scores.shape} for {count} windows")
+        scores = scores_of(model, windows)
         calls = np.ravel(model.predict(windows)) if hasattr(model, "predict") else None
-        if calls is not None and (len(calls) != count or not np.isin(calls, (0, 1)).all()):
+        if calls is not None and (len(calls) != len(windows) or not np.isin(calls, (0, 1)).all()):
             raise ValueError("predict must give 0 or 1 for each window")
-        return scores.reshape(count, -1)[:, -1], calls
+        return scores, calls
+
+
+def scores_of(model: Any, windows: Any) -> NDArray[np.float64]:
+    count = len(windows)
+    method = "decision_function" if hasattr(model, "decision_function") else "predict_proba"
+    scores = np.asarray(getattr(model, method)(windows), float)
+    if scores.shape not in ((count,), (count, 1), (count, 2)):
+        raise ValueError(f"{method} gave shape {scores.shape} for {count} windows")
+    return scores.reshape(count, -1)[:, -1]
 
 
 def import_estimator(specification: str) -> Any:

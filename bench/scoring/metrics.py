@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.typing import DataFrameGroupBy
 
 from bench.scoring.statistics import Estimate, Floats, Interval, auc, design_effect, members, wilson
 
@@ -30,9 +31,8 @@ def measure(scores: pd.DataFrame, pooled: bool = False) -> dict[str, float]:
         "auprc": average_precision(labels, values, folds, groups),
     }
     if not pooled:
-        strata = scores.groupby(list(scores.filter(("fold", "transcript", "motif"))), dropna=False)
-        matched = auc(labels, values, folds, strata.ngroup().to_numpy()).grouped(groups)
-        shared = strata["label"].transform("nunique") == 2
+        matched = matched_auc(scores)
+        shared = _strata(scores)["label"].transform("nunique") == 2
         found["matched_auc"] = matched.value, _auc_interval(matched, labels[shared])
     if "copied" in scores:
         unseen = scores[~scores["copied"]]
@@ -54,6 +54,11 @@ def measure(scores: pd.DataFrame, pooled: bool = False) -> dict[str, float]:
 def scored_auc(scores: pd.DataFrame, pooled: bool = False) -> Estimate:
     folds = None if pooled else scores["fold"].to_numpy()
     return auc(scores["label"], scores["score"], folds).grouped(_groups(scores))
+
+
+def matched_auc(scores: pd.DataFrame) -> Estimate:
+    strata = _strata(scores).ngroup().to_numpy()
+    return auc(scores["label"], scores["score"], scores["fold"], strata).grouped(_groups(scores))
 
 
 def ranking_measure(scores: pd.DataFrame, pooled: bool = False) -> Estimate | None:
@@ -154,6 +159,10 @@ def curves(scores: pd.DataFrame, pooled: bool = False) -> dict[str, list[float]]
         "roc": np.mean(roc, axis=0).round(4).tolist(),
         "precision": np.mean(precisions, axis=0).round(4).tolist(),
     }
+
+
+def _strata(scores: pd.DataFrame) -> DataFrameGroupBy:
+    return scores.groupby(list(scores.filter(("fold", "transcript", "motif"))), dropna=False)
 
 
 def _groups(scores: pd.DataFrame) -> Integers | None:

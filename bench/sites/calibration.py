@@ -25,6 +25,7 @@ class Calibration:
     non_sites: int
     regions: list[str]  # the specificity holds in each of these, and over all candidates
     basis: Basis
+    auc: float | None
     matched_auc: float | None
 
     @classmethod
@@ -34,6 +35,7 @@ class Calibration:
         labels: ArrayLike,
         regions: ArrayLike | None = None,
         basis: Basis = "windows",
+        auc: float | None = None,
         matched_auc: float | None = None,
     ) -> Self:
         """From held-out candidates. The lowest of the regions' specificities is the highest cut."""
@@ -43,10 +45,8 @@ class Calibration:
         cuts = np.max([_cuts(some) for some in (scores[~is_site], *measured.values())], axis=0)
         sites = np.sort(scores[is_site])
         found = len(sites) - np.searchsorted(sites, cuts, "right")
-        non_sites = len(scores) - len(sites)
-        return cls(
-            cuts.tolist(), found.tolist(), len(sites), non_sites, list(measured), basis, matched_auc
-        )
+        counts = len(sites), len(scores) - len(sites)
+        return cls(cuts.tolist(), found.tolist(), *counts, list(measured), basis, auc, matched_auc)
 
     def specificity(self, scores: ArrayLike) -> NDArray[np.float64]:
         """Rounded down, so that a site never shows a specificity without reaching it."""

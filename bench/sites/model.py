@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bench.errors import InputError
 from bench.sites.calibration import Calibration
-from bench.sites.origin import Origin
+from bench.sites.provenance import Provenance
 from predictors.context import LEVELS, InContext
 from predictors.sequences import Windows
 
@@ -37,7 +37,7 @@ MEASURED_ON = {
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     estimator: Any
-    origin: Origin
+    provenance: Provenance
     length: int  # of its windows
     motifs: tuple[str, ...]  # the central 5-mers that it scans: both training classes had them
     centres: str  # the bases at its sites: A for m6A
@@ -48,11 +48,11 @@ class Model:
 
     @property
     def name(self) -> str:
-        return f"{self.origin.label} trained on {self.origin.dataset}"
+        return f"{self.provenance.label} trained on {self.provenance.dataset}"
 
     @property
     def organism(self) -> str:
-        return self.origin.organism
+        return self.provenance.organism
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -104,7 +104,7 @@ class Model:
 
     def _introduction(self) -> str:
         subject = f"This model is for {self.organism} RNA. It" if self.organism else "The model"
-        simulated = " (simulated)" if self.origin.simulated else ""
+        simulated = " (simulated)" if self.provenance.simulated else ""
         return (
             f"{subject} is {self.name}{simulated}, and reads {self.length} nt around each of "
             f"{len(self.motifs)} central 5-mers."

@@ -17,7 +17,7 @@ from bench.files import replacing
 from bench.sites import fitted_state, model_format1
 from bench.sites.calibration import Calibration
 from bench.sites.model import Model, seen_by
-from bench.sites.origin import Origin
+from bench.sites.provenance import Provenance
 from predictors.context import InContext
 from predictors.registry import REGISTRY
 from predictors.sequences import UNKNOWN, centre, encode
@@ -30,7 +30,8 @@ PROBE_TOLERANCE = 1e-4  # on a decision value; processors round single precision
 
 
 def save(model: Model, path: Path) -> None:
-    name, arrays = model.origin.predictor, fitted_state.Arrays()
+    name, arrays = model.provenance.predictor, fitted_state.Arrays()
+    require_savable(name, model.provenance.label)
     probes = _made_up_sites(model)
     probed = (probes.codes, probes.context, _decisions(model, probes))
     description = {
@@ -41,7 +42,7 @@ def save(model: Model, path: Path) -> None:
         "length": model.length,
         "motifs": model.motifs,
         "centres": model.centres,
-        "origin": vars(model.origin),
+        "provenance": vars(model.provenance),
         "calibrations": {level: vars(one) for level, one in model.calibrations.items()},
         "probes": fitted_state.pack(probed, name, arrays),
         "estimator": fitted_state.pack(model.estimator, name, arrays),
@@ -53,6 +54,14 @@ def save(model: Model, path: Path) -> None:
         for place, array in enumerate(arrays):
             np.save(content := io.BytesIO(), array, allow_pickle=False)
             archive.writestr(ZipInfo(f"arrays/{place}.npy"), content.getvalue(), ZIP_DEFLATED)
+
+
+def require_savable(predictor: str, label: str) -> None:
+    if predictor not in REGISTRY:
+        raise InputError(
+            f"{label} cannot be saved: a model file holds no code, so it is for built-in "
+            "predictors only. Train without an output, and scan with the model in the same program."
+        )
 
 
 def read(path: Path) -> Model:
@@ -90,7 +99,7 @@ def _opened(archive: ZipFile) -> Model:
     ]
     model = Model(
         fitted_state.unpack(description["estimator"], name, arrays),
-        Origin(**description["origin"]),
+        Provenance(**description["provenance"]),
         description["length"],
         tuple(description["motifs"]),
         description["centres"],
@@ -102,7 +111,7 @@ def _opened(archive: ZipFile) -> Model:
 
 
 def _check(model: Model, probes: InContext, expected: Any) -> None:
-    versions = ", ".join(f"{name} {number}" for name, number in model.origin.versions.items())
+    versions = ", ".join(f"{name} {number}" for name, number in model.provenance.versions.items())
     refusal = InputError(
         "it does not give the scores here that it gave where it was saved. Train it again, or "
         f"install the versions that made it: {versions}"

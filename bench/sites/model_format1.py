@@ -11,7 +11,7 @@ import numpy as np
 from bench.sites import fitted_state
 from bench.sites.calibration import Calibration
 from bench.sites.model import Model
-from bench.sites.origin import Origin, centre_bases, organism_of, window_hashes
+from bench.sites.provenance import Provenance, centre_bases, organism_of, window_hashes
 from predictors.registry import REGISTRY
 from predictors.sequences import encode
 
@@ -25,7 +25,7 @@ def read(description: dict[str, Any], fitted: bytes) -> Model:
 
     codes = encode(description["sequences"])
     changes = ", ".join(f"{key}={value}" for key, value in sorted(description["chosen"].items()))
-    origin = Origin(
+    provenance = Provenance(
         predictor=name,
         label=f"{name} ({changes})" if changes else name,
         dataset=description["dataset"],
@@ -42,7 +42,7 @@ def read(description: dict[str, Any], fitted: bytes) -> Model:
     calibration = Calibration.of(sites + non_sites, labels, matched_auc=held_out["matched_auc"])
     motifs = tuple(held_out["motifs"])
     centres = centre_bases(codes, motifs)
-    return Model(estimator, origin, codes.shape[1], motifs, centres, {"none": calibration})
+    return Model(estimator, provenance, codes.shape[1], motifs, centres, {"none": calibration})
 
 
 def _restored(node: dict[str, Any], predictor: str, archive: ZipFile) -> Any:

@@ -56,8 +56,8 @@ def test_every_predictor_and_classifier_has_a_saved_model():
 
 
 def test_format_1_keeps_the_chosen_settings_and_the_size_of_its_training_set():
-    origin = bench.load_model(SAVED / "format-1.m6a").origin
-    assert (origin.label, origin.windows) == ("ram-npps (tune=False)", 80)
+    provenance = bench.load_model(SAVED / "format-1.m6a").provenance
+    assert (provenance.label, provenance.windows) == ("ram-npps (tune=False)", 80)
 
 
 def test_a_site_gets_one_score_through_every_interface(model_path, transcript, command):
@@ -103,7 +103,7 @@ def test_other_versions_alone_change_nothing(model_path, tmp_path, transcript):
     older = rewritten(
         model_path, tmp_path / "m", lambda text: text.replace(np.__version__, "1.0.0")
     )
-    assert bench.load_model(older).origin.versions["numpy"] == "1.0.0"
+    assert bench.load_model(older).provenance.versions["numpy"] == "1.0.0"
     windows = [transcript[:21]]
     assert bench.predict(older, windows).equals(bench.predict(model_path, windows))
 

@@ -20,9 +20,9 @@ ORGANISMS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Origin:
-    predictor: str  # its name in the registry, or the class of a user's estimator
-    label: str  # that name, with the settings that the user chose
+class Provenance:
+    predictor: str  # its name in the registry; empty for a user's estimator
+    label: str  # its name, with the settings that the user chose
     dataset: str
     organism: str  # empty where it is unknown
     credit: str
