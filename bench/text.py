@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, TextIO, cast
 
 from bench.errors import InputError
 
@@ -29,7 +29,7 @@ def opened(source: Source, name: str | None = None) -> Iterator[TextIO]:
         elif isinstance(source.read(0), str):
             yield cast(TextIO, source)
         else:
-            buffered = io.BufferedReader(cast(io.RawIOBase, source))
+            buffered = io.BufferedReader(cast(Any, source))
             text = _decoded(buffered)
             try:
                 yield text

@@ -46,6 +46,7 @@ def name_in_header(header: str) -> str:
 
 def gene_in_header(header: str) -> tuple[str, str]:
     """The gene's id and symbol, as the large databases write them. Either may be empty."""
+    header = " ".join(header.split())
     gene, symbol = (
         "".join(found.groups("")) if (found := pattern.search(header)) else ""
         for pattern in (_GENE_IN_HEADER, _SYMBOL_IN_HEADER)

@@ -60,6 +60,7 @@ class Sites:
         strand: ArrayLike | None = None,
         chromosomes: Chromosomes | None = None,
     ) -> tuple["Sites", Integers]:
+        """`GenomePositions.on`, for positions that are looked up once."""
         return GenomePositions(chromosome, position, strand, chromosomes).on(transcripts)
 
     def __len__(self) -> int:
