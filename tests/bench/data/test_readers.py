@@ -11,7 +11,6 @@ from bench import text
 from bench.data.readers import Reading, read_labelled, read_table, read_windows, records
 from bench.data.readers.windows import distinct
 from bench.errors import InputError
-from bench.reference.fasta import read_transcripts
 
 A, B, C = "ACGUGACUCAG", "UUGAAACAUGC", "GGCAGACCUAA"
 FASTA = f">a|1\n{A}\n>b|0\n{B}\n>c|1\n{C}\n"
@@ -197,34 +196,6 @@ def test_any_text_is_read_or_refused(tmp_path_factory, pieces):
     else:
         assert set(windows["label"]) <= {0, 1}
         assert windows["sequence"].str.fullmatch("[ACGU]{11,}").all()
-
-
-def test_transcripts_come_from_files_and_from_pasted_text(file):
-    content = "\ufeff# note\r\n>t1 gene x\r\nacgt\r\nNN-A\r\n\r\n>empty\r\n>t2\r\nGGACU"
-    expected = [("t1 gene x", "acgtNN-A"), ("empty", ""), ("t2", "GGACU")]
-    assert list(read_transcripts(file(gzip.compress(content.encode())))) == expected
-    assert list(read_transcripts(io.StringIO(content))) == expected
-    bare = io.StringIO("GGA CU\n\nAC\n")
-    assert list(read_transcripts(bare)) == [("sequence1", "GGACU"), ("sequence2", "AC")]
-
-
-def test_transcripts_are_streamed():
-    handle = io.StringIO(">t\nACGU\n" * 1000)
-    next(read_transcripts(handle))
-    assert handle.tell() < 500
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (">a\nACGU\n>b\nAC*U\n", r"record 2 \('b'\) holds '\*' at position 3"),
-        (">only a header\n", "no sequences"),
-        ("ACGUA" * 12 + "\nACG\n", "wrapped at 60"),
-    ],
-)
-def test_bad_transcripts(content, cause):
-    with pytest.raises(InputError, match=cause):
-        list(read_transcripts(io.StringIO(content)))
 
 
 @pytest.mark.parametrize(

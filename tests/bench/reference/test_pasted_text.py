@@ -96,3 +96,17 @@ def test_a_binary_stream_may_be_gzipped_and_stays_open(pack):
     stream = io.BytesIO(pack(f"\ufeff>a\r\n{RNA}{'A' * 30}\r\n".encode()))
     assert [t.sequence for t in Reference(stream).read()] == [RNA.rstrip("A")]
     assert not stream.closed
+
+
+def test_comments_blank_lines_and_uncertain_bases():
+    text = "\ufeff# note\r\n>t1 gene x\r\nacgt\r\nNR-A\r\n\r\n; more\r\n>t2\r\nGGA CU"
+    assert read(text) == {"t1": "ACGUNNNA", "t2": "GGACU"}
+    with pytest.raises(InputError, match="no sequences"):
+        read(">only a header\n")
+
+
+def test_transcripts_are_streamed():
+    text = f">t\n{RNA}\n" * 2000
+    handle = io.StringIO(text)
+    next(Reference(handle).read())
+    assert handle.tell() < len(text) / 10
