@@ -65,7 +65,7 @@ def draw_metagene(figure: "Figure", profile: pd.DataFrame) -> None:
     edges = np.append(profile["start"], profile["end"].iloc[-1])
     for column, label, style in (
         ("candidates", "All candidates", {"color": "0.85", "fill": True}),
-        ("calls", "Called sites", {"color": ORANGE, "linewidth": 2}),
+        ("calls", "Called sites", {"color": ORANGE, "linewidth": 2, "baseline": None}),
     ):
         total = profile[column].sum()
         shares = 100 * profile[column] / max(total, 1)
@@ -97,6 +97,8 @@ def draw_substitutions(
         vmax=limit,
     )
     axes.set(facecolor="0.6", title=title, xlabel="Distance from the site (nt)", ylabel="New base")
+    if np.isnan(changes).any():
+        axes.set_title("Grey: no score", loc="right", fontsize=9, color=GREY)
     axes.set_yticks(range(len(BASES)), list(BASES))
     axes.locator_params(axis="x", integer=True)
     axes.invert_yaxis()
