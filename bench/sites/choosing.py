@@ -32,11 +32,11 @@ class Species:
 
 
 SPECIES = {
-    "arabidopsis": Species("Arabidopsis", "A101"),
+    "arabidopsis": Species("Arabidopsis", "a101-transcripts"),
     "yeast": Species("yeast", "S51"),
-    "human": Species("human", "clsm6a-hek293"),
-    "mouse": Species("human", "clsm6a-hek293", RODENTS),
-    "rat": Species("human", "clsm6a-hek293", RODENTS),
+    "human": Species("human", "human-transcripts"),
+    "mouse": Species("human", "human-transcripts", RODENTS),
+    "rat": Species("human", "human-transcripts", RODENTS),
 }
 
 

@@ -12,11 +12,12 @@ from bench.errors import InputError
 from bench.sites.calibration import Calibration
 from bench.sites.provenance import Provenance
 from predictors.context import LEVELS, InContext
-from predictors.sequences import Windows
+from predictors.sequences import UNKNOWN, Codes, Windows, centre
 
 DEFAULT_SPECIFICITY = 0.9
 LEAST_AUC = 0.65  # matched; below it a scan would mostly report noise
 DECIMALS = 6
+SHORTEST_PADDED = 41  # nt
 
 WITH_CONTEXT = {
     "exons": "With the exons known",
@@ -62,6 +63,18 @@ class Model:
     def can_scan(self) -> bool:
         return any((one.matched_auc or 0) >= LEAST_AUC for one in self.calibrations.values())
 
+    @property
+    def shortest(self) -> int:
+        """The shortest window that it takes. Ours learn from fragments where they use context."""
+        pads = len(self.levels) > 1 and self.provenance.predictor
+        return min(self.length, SHORTEST_PADDED) if pads else self.length
+
+    def resized(self, codes: Codes) -> Codes:
+        """Cropped to its length, or padded with unknown bases, as a scan pads a fragment."""
+        missing = max(self.length - codes.shape[1], 0) // 2
+        padded = np.pad(codes, ((0, 0), (missing, missing)), constant_values=UNKNOWN)
+        return centre(padded, self.length)
+
     def threshold(self, specificity: float = DEFAULT_SPECIFICITY, level: str = "none") -> float:
         """A site is called if its score is above this."""
         return self.calibrations[level].threshold(as_share(specificity))
@@ -100,7 +113,7 @@ class Model:
         sentences += [self._figures(level, share) for level in levels]
         bases = {self.calibrations[level].basis for level in levels}
         sentences += [MEASURED_ON[basis] for basis in reversed(MEASURED_ON) if basis in bases][:1]
-        return " ".join(sentences)
+        return "\n".join(sentences)
 
     def _introduction(self) -> str:
         subject = f"This model is for {self.organism} RNA. It" if self.organism else "The model"

@@ -11,7 +11,7 @@ from bench.data.readers import Reading, read_windows
 from bench.errors import InputError
 from bench.sites.choosing import load_model
 from bench.sites.model import DEFAULT_SPECIFICITY, Model
-from predictors.sequences import Codes, central_motifs, centre, encode
+from predictors.sequences import Codes, central_motifs, encode
 
 COLUMNS = ["id", "score", "call", "specificity", "context", "note"]
 
@@ -32,7 +32,7 @@ def predict(
     """
     table = read(windows, sheet, skip_invalid)
     model = load_model(model)
-    codes = _cropped(table, model.length)
+    codes = _windows_for(model, table)
     judged = model.judge(codes, specificity, table)
 
     motifs = pd.Series(central_motifs(codes))
@@ -62,7 +62,7 @@ def read(
     return table
 
 
-def _cropped(table: pd.DataFrame, needed: int) -> Codes:
+def _windows_for(model: Model, table: pd.DataFrame) -> Codes:
     if "sequence" not in table or table["sequence"].isna().any():
         raise InputError("the table needs a column `sequence`, with a window in every row")
     try:
@@ -70,14 +70,19 @@ def _cropped(table: pd.DataFrame, needed: int) -> Codes:
     except ValueError as error:
         raise InputError(str(error)) from None
     length = codes.shape[1]
-    if length < needed or length % 2 == 0:
+    if length < model.shortest or length % 2 == 0:
         raise InputError(
-            f"the windows have {length} nt, and this model needs {needed}, or a greater odd "
-            "number, around the site. Use longer windows, or a model trained on shorter ones."
+            f"the windows have {length} nt, and this model needs {model.shortest}, or a greater "
+            "odd number, around the site. Use longer windows, or a model trained on shorter ones."
         )
-    if length > needed:
-        note(f"The windows were centre-cropped from {length} to the model's {needed} nt.")
-    return centre(codes, needed)
+    if length > model.length:
+        note(f"The windows were centre-cropped from {length} to the model's {model.length} nt.")
+    if length < model.length:
+        note(
+            f"The windows have {length} nt, and were padded with unknown bases to the model's "
+            f"{model.length}. It was measured on full windows, and finds fewer sites in these."
+        )
+    return model.resized(codes)
 
 
 def _why_not_scanned(motif: str, model: Model) -> str:

@@ -16,7 +16,6 @@ from bench.sites.choosing import load_model
 from bench.sites.model import Model
 from bench.sites.provenance import window_hashes
 from predictors.registry import REGISTRY
-from predictors.sequences import centre
 
 SUFFIX = ".m6a"
 
@@ -60,16 +59,16 @@ class SavedModel(Entrant):
         return self if threshold is None else replace(self, threshold=threshold)
 
     def on(self, split: Split) -> Self:
-        if split.dataset.length < self.model.length:
+        if split.dataset.length < self.model.shortest:
             raise InputError(
-                f"{self.name} needs windows of {self.model.length} nt or more, and those of "
+                f"{self.name} needs windows of {self.model.shortest} nt or more, and those of "
                 f"{split.dataset.name} have {split.dataset.length}"
             )
         return self
 
     def score(self, model: Any, dataset: Dataset, rows: Rows) -> Scores:
         """It calls what a scan would: its own 5-mers, at the default specificity."""
-        codes = centre(dataset.codes[rows], self.model.length)
+        codes = self.model.resized(dataset.codes[rows])
         judged = self.model.judge(codes, context=dataset.context_columns().iloc[rows])
         scanned = np.isin(dataset.motifs[rows], self.model.motifs)
         return judged["score"].to_numpy(), judged["call"].to_numpy() * scanned
@@ -81,7 +80,7 @@ class SavedModel(Entrant):
     def facts(self, split: Split) -> dict[str, Any]:
         seen, how = self.overlap(split.dataset.subset(split.is_tested))
         overlap = (
-            "Its overlap with the test windows cannot be counted, as they name no genes."
+            "Its overlap with the test windows could not be counted, and may flatter it."
             if seen is None
             else f"Of the {split.is_tested.sum():,} test windows, {seen:,} {how}."
         )
@@ -95,8 +94,8 @@ class SavedModel(Entrant):
         if provenance.genes and tested.genes is not None:
             trained_on = set(provenance.genes)
             ways["lie in genes that it was trained on"] = [g in trained_on for g in tested.genes]
-        if provenance.window_hashes:
-            hashes = window_hashes(centre(tested.codes, self.model.length))
+        if provenance.window_hashes and tested.length >= self.model.length:
+            hashes = window_hashes(self.model.resized(tested.codes))
             ways["are among its training windows"] = np.isin(
                 hashes, provenance.window_hashes
             ).tolist()

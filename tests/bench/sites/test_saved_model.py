@@ -38,7 +38,7 @@ def test_overlap_is_counted_by_gene_where_both_sides_name_genes():
     assert "80 test windows, 16 lie in genes" in remark(model, with_genes(1, range(8, 18)))
     assert "80 test windows, 0 are among" in remark(model, simulate(80, 11, 1, test=0).windows)
     model.provenance.window_hashes.clear()  # as in a model of a large dataset
-    assert "cannot be counted" in remark(model, simulate(80, 11, 1, test=0).windows)
+    assert "could not be counted" in remark(model, simulate(80, 11, 1, test=0).windows)
 
 
 def test_windows_that_are_too_short_are_refused_before_any_work(model_path, tmp_path):

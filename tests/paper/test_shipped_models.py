@@ -1,0 +1,75 @@
+"""The models in the package are what `train --species` makes, and their statements are true."""
+
+import pytest
+
+import bench
+from bench.data.built_in import read_reference_of
+from bench.reference import Transcript
+from bench.sites.scanning import Scan
+
+VIEWS = {
+    "exons": lambda transcript: transcript,
+    "mrna": lambda transcript: Transcript.bare(transcript.name, transcript.sequence),
+    "none": lambda transcript: transcript.at_level("none"),
+}
+
+
+@pytest.fixture(scope="module")
+def arabidopsis_model():
+    return bench.train(species="arabidopsis")
+
+
+@pytest.fixture(scope="module")
+def test_chromosomes():
+    """Their candidates with the annotation's regions, and their transcripts."""
+    dataset = bench.load_dataset("human-transcripts")
+    table = dataset.subset(dataset.is_test).windows.drop(columns="sequence")
+    table["region"] = "cds"
+    table.loc[table["from_start_codon"] < 0, "region"] = "5utr"
+    table.loc[table["from_stop_codon"] > 2, "region"] = "3utr"
+    names = set(table["transcript"])
+    return table, [one for one in read_reference_of(dataset.name).read() if one.name in names]
+
+
+def scanned(model, test_chromosomes, level):
+    known, transcripts = test_chromosomes
+    sites = Scan(model).score([VIEWS[level](one) for one in transcripts])
+    sites = sites.loc[sites["context"] == level, ["transcript", "position", "score", "call"]]
+    found = known.merge(sites, on=["transcript", "position"])
+    assert len(found) == len(sites) > 0.9 * len(known)
+    return found
+
+
+@pytest.mark.parametrize("species", ["human", "arabidopsis"])
+def test_retraining_gives_the_shipped_figures(species, request):
+    shipped, again = bench.load_model(species=species), request.getfixturevalue(f"{species}_model")
+    assert (again.motifs, again.levels) == (shipped.motifs, shipped.levels)
+    assert again.provenance.genes == shipped.provenance.genes
+    for level, stated in shipped.calibrations.items():
+        measured = again.calibrations[level]
+        assert measured.auc == pytest.approx(stated.auc, abs=0.005)
+        assert measured.sensitivity(0.9) == pytest.approx(stated.sensitivity(0.9), abs=0.02)
+
+
+@pytest.mark.parametrize("level", VIEWS)
+def test_the_human_statement_holds_on_the_test_chromosomes(test_chromosomes, level):
+    model = bench.load_model(species="human")
+    assert not set(model.provenance.genes) & set(test_chromosomes[0]["gene"])
+    sites = scanned(model, test_chromosomes, level)
+    false_calls = sites.query("label == 0").groupby("region")["call"].mean()
+    assert len(false_calls) == 3 and false_calls.max() <= 0.12
+    found = sites.query("label == 1")["call"].mean()
+    assert found == pytest.approx(model.calibrations[level].sensitivity(0.9), abs=0.03)
+
+
+def test_with_exons_the_calls_find_most_sites_and_avoid_junctions(test_chromosomes):
+    sites = scanned(bench.load_model(species="human"), test_chromosomes, "exons")
+    assert sites.query("label == 1")["call"].mean() >= 0.7
+    to_junction = sites.query("call == 1")[["to_previous_junction", "to_next_junction"]].min(axis=1)
+    assert (to_junction <= 100).mean() <= 0.2
+
+
+def test_the_arabidopsis_model_ranks_held_out_genes_and_spares_the_5utr(arabidopsis_model):
+    held_out = arabidopsis_model.calibrations["mrna"]
+    assert held_out.auc >= 0.965
+    assert held_out.sensitivity(0.9) >= 0.4
