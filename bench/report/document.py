@@ -75,7 +75,7 @@ def mark_best(
 
 
 def markdown(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(_markdown_block(block) for block in blocks) + "\n"
+    return "\n\n".join(filter(None, map(_markdown_block, blocks))) + "\n"
 
 
 def html(blocks: Sequence[Block], folder: Path) -> str:

@@ -24,7 +24,7 @@ COLOURS = ("black", BLUE, ORANGE, GREEN, PINK, SKY, AMBER)
 DASHES = ("-", (0, (5, 1.5)), (0, (4, 1, 1, 1)))
 RIVALS_TO_A_PANEL = 3  # beside the leader; more curves than this hide each other
 PANELS_TO_A_ROW = 4
-MEASURES = {"auc": "AUC", "mcc": "MCC", "matched_auc": "Motif-matched AUC"}
+MEASURES = {"auc": "AUC", "mcc": "MCC", "matched_auc": "Matched AUC"}
 
 
 @dataclass(frozen=True)
@@ -56,34 +56,29 @@ def comparison_drawings(
 ) -> list[Drawing]:
     """The intervals and the curves of `rows`. The first is the `rival` that gaps refer to."""
     data = {"title": short(title, 80), "rows": rows, "measure": measure, "rival": rival}
-    down, across = _grid(len(rows))
+    down, across = _places(len(rows)).shape
     return [
         Drawing(f"{stem}-intervals.png", interval_panels, data, (10, 1.2 + 0.3 * len(rows))),
-        Drawing(f"{stem}-curves.png", curve_panels, data, (0.6 + 3.2 * across, 0.3 + 6 * down)),
+        Drawing(f"{stem}-curves.png", curve_panels, data, (0.6 + 3.2 * across, 0.3 + 3 * down)),
     ]
 
 
 def curve_panels(figure: "Figure", data: dict[str, Any]) -> None:
-    """A few entries to a panel, each time against the first: ROC above, precision below."""
+    """A few entries to a pair of panels, ROC and precision, each time against the first."""
     first, *others = data["rows"]
-    down, across = _grid(len(data["rows"]))
     lowest_precision = min(min(row["curves"]["precision"]) for row in data["rows"])
-    grid = figure.add_gridspec(2 * down, across)
-    for start in range(0, max(len(others), 1), RIVALS_TO_A_PANEL):
-        rows = [first, *others[start : start + RIVALS_TO_A_PANEL]]
-        row, column = divmod(start // RIVALS_TO_A_PANEL, across)
-        roc, precision = (figure.add_subplot(grid[2 * row + below, column]) for below in (0, 1))
-        labels = [f"{one['auc']:.3f}  {short(one['predictor'], 26)}" for one in rows]
+    places = _places(len(data["rows"]))
+    panels = figure.subplot_mosaic(places.tolist(), empty_sentinel=-1)
+    for pair in range(len(panels) // 2):
+        rows = [first, *others[pair * RIVALS_TO_A_PANEL :][:RIVALS_TO_A_PANEL]]
+        roc, precision = panels[2 * pair], panels[2 * pair + 1]
+        labels = [f"{row['auc']:.3f}  {short(row['predictor'], 26)}" for row in rows]
         legend = roc.legend(
             plot_curves(roc, rows, "roc"), labels, title="AUC", loc="lower right", fontsize=8
         )
         legend.set(alignment="left", frame_on=True, in_layout=False)
         plot_curves(precision, rows, "precision")
         precision.set_ylim(bottom=min(math.floor(10 * lowest_precision) / 10, 0.9))
-        if column:
-            for axes in (roc, precision):
-                axes.set_ylabel("")
-                axes.tick_params(labelleft=False)
     figure.suptitle(data["title"], x=0.01, horizontalalignment="left")
 
 
@@ -167,8 +162,12 @@ def _plot_intervals(axes: "Axes", rows: Sequence[Row], metric: str, colour: str)
         )
 
 
-def _grid(entries: int) -> tuple[int, int]:
-    """The rows and columns of the curves' panels."""
-    panels = max(math.ceil((entries - 1) / RIVALS_TO_A_PANEL), 1)
-    down = math.ceil(panels / PANELS_TO_A_ROW)
-    return down, math.ceil(panels / down)
+def _places(entries: int) -> NDArray[np.integer]:
+    """The curves' panels by number: a ROC panel is even, and its partner lies below or beside."""
+    pairs = max(math.ceil((entries - 1) / RIVALS_TO_A_PANEL), 1)
+    if pairs == 1:
+        return np.array([[0, 1]])
+    down = math.ceil(pairs / PANELS_TO_A_ROW)
+    across = math.ceil(pairs / down)
+    places = np.arange(2 * down * across).reshape(down, across, 2).swapaxes(1, 2)
+    return np.where(places < 2 * pairs, places, -1).reshape(-1, across)

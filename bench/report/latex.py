@@ -101,8 +101,7 @@ class _Writer:
             case Figure(file, description):
                 self.floats_waiting = True
                 path = PurePosixPath(file).with_suffix(".pdf")
-                size = r"width=\linewidth,height=0.45\textheight,keepaspectratio"
-                picture = rf"\includegraphics[{size}]{{{path}}}"
+                picture = _fitted(rf"\includegraphics[scale=0.65]{{{path}}}")
                 return self._float("figure", picture, self._caption(description, "fig", path.stem))
         return ""
 

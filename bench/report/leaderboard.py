@@ -4,14 +4,26 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from bench.data.cards import CORE
+from bench.data.cards import CORE, GROUPS
 from bench.data.protocols import PROTOCOLS
 from bench.files import slug
 from bench.report.comparison import Board, Row
-from bench.report.document import Block, Figure, Heading, Link, Notes, Paragraph, Table
+from bench.report.document import (
+    ABSENT,
+    Block,
+    Figure,
+    Heading,
+    Link,
+    Notes,
+    Paragraph,
+    Table,
+    mark_best,
+)
+from bench.report.figures import Drawing
+from bench.report.ranking import Ranking
 from bench.report.verdict import distinguishable, listing, verdict
 
-ABSENT = "–"
+CALL_METRICS = ("acc", "mcc", "sen", "spe", "f1", "precision")
 PERCENTAGES = ("acc", "sen", "spe", "precision")
 TITLES = {"acc": "ACC %", "mcc": "MCC", "sen": "SEN %", "spe": "SPE %", "f1": "F1", "auc": "AUC"}
 TITLES |= {"auprc": "AUPRC", "matched_auc": "Matched AUC", "precision": "Precision at 1:10 %"}
@@ -20,6 +32,10 @@ METHOD = (
     "widened for the number of such comparisons, and n.d. marks one that is not distinguishable "
     "from zero. The matched AUC compares only windows with the same central 5-mer and, where "
     "transcripts are known, on the same transcript."
+)
+RANKS = (
+    "A rank ignores how large a gap is, and many gaps are too small to be real: see each "
+    "dataset's intervals. Datasets that share sites, as their pages say, each count in full."
 )
 MARKS = {
     "uses_context": "Saw where each site lies on its transcript, as well as the window",
@@ -81,7 +97,7 @@ def board_page(board: Board, level: int = 1) -> list[Block]:
         Paragraph(verdict(board)),
         Paragraph(setting(board)),
         ranking_table(board),
-        _table(board, ("acc", "mcc", "sen", "spe", "f1", "precision")),
+        calls_table(title(board), board["rows"]),
         Figure(f"{stem}-intervals.png", "Each entry's estimate and its gap to the leader"),
         Figure(f"{stem}-curves.png", "ROC and precision-recall curves"),
         Notes(
@@ -112,56 +128,69 @@ def ranking_table(board: Board) -> Table:
     if copies := board["tested_also_in_training"]:
         rest.append("auc_without_copies")
         header.append(f"AUC without the {copies:,} copies of training windows")
-    rows = [
-        [
-            *(str(row["rank"] or ABSENT), entry_name(row), with_interval(row, first)),
-            *(gap(board, row, role) for role in ("leader", "control")),
-            *(with_interval(row, name) for name in rest),
-            *(seconds(row[name]) for name in ("fit_seconds", "predict_seconds")),
-        ]
-        for row in board["rows"]
+    rows = board["rows"]
+    columns = [
+        [str(row["rank"] or ABSENT) for row in rows],
+        [entry_name(row) for row in rows],
+        metric_column(rows, first),
+        *([gap(board, row, role) for row in rows] for role in ("leader", "control")),
+        *(metric_column(rows, name) for name in rest),
+        *([seconds(row[name]) for row in rows] for name in ("fit_seconds", "predict_seconds")),
     ]
-    return Table([*header, "Fit s", "Score s"], rows)
+    caption = f"{title(board)}: the entries by {TITLES[first]}, with 95% intervals."
+    return Table([*header, "Fit s", "Score s"], list(zip(*columns, strict=True)), caption)
+
+
+def calls_table(name: str, rows: Sequence[Row]) -> Table:
+    columns = [map(entry_name, rows), *(metric_column(rows, metric) for metric in CALL_METRICS)]
+    header = ["Predictor", *(TITLES[metric] for metric in CALL_METRICS)]
+    caption = f"{name}: how good the entries' calls are, with 95% intervals."
+    return Table(header, list(zip(*columns, strict=True)), caption)
+
+
+def metric_column(rows: Sequence[Row], metric: str) -> list[str]:
+    """Each row's figure with its interval, and the best marked."""
+    contenders = [None if row.get("failed_since") else row.get(metric) for row in rows]
+    return mark_best([with_interval(row, metric) for row in rows], contenders)
 
 
 def overview(boards: Sequence[Board]) -> list[Block]:
-    """Real datasets under their usual protocol; the core ones apart, as they have more entries."""
-    usual = [
-        board
-        for board in boards
-        if board["standard"] and not (board["simulated"] or board["outdated"])
-    ]
-    groups = {
-        "Core datasets": [board for board in usual if board["dataset"] in CORE],
-        "Other datasets": [board for board in usual if board["dataset"] not in CORE],
-    }
     blocks: list[Block] = []
-    for name, group in groups.items():
-        if len(group) > 1:
-            blocks += [Heading(name), mean_rank_table(group)]
-            explained = (
-                "Cells hold AUC. The mean rank is among the predictors that ran on all of these "
-                "datasets; an incomplete row has none. Many gaps are too small to be real: see "
-                "each dataset's intervals."
-            )
-            blocks.append(Notes([explained, *_caveats(flat_rows(group))]))
+    for name, group in _groups(boards).items():
+        blocks += [Heading(name), *ranking(name, group).blocks()]
+        blocks.append(Notes([RANKS, *_caveats(flat_rows(group))]))
     return blocks
 
 
-def mean_rank_table(boards: Sequence[Board]) -> Table:
-    aucs = pd.DataFrame(
-        {b["title"]: {r["predictor"]: r["auc"] for r in b["rows"] if r["rank"]} for b in boards}
-    )
-    ranks = aucs.dropna().rank(ascending=False).mean(axis=1).reindex(aucs.index)
-    rows = [
-        [
-            name,
-            ABSENT if pd.isna(rank) else f"{rank:.2f}",
-            *(number("auc", v) for v in aucs.loc[name]),
-        ]
-        for name, rank in ranks.sort_index().sort_values(kind="stable").items()
+def overview_drawings(boards: Sequence[Board]) -> list[Drawing]:
+    return [
+        one for name, group in _groups(boards).items() for one in ranking(name, group).drawings()
     ]
-    return Table(["Predictor", "Mean rank", *aucs.columns], rows)
+
+
+def ranking(name: str, boards: Sequence[Board]) -> Ranking:
+    aucs = {b["title"]: {r["predictor"]: r["auc"] for r in b["rows"] if r["rank"]} for b in boards}
+    file = f"figures/ranks-{slug(name.lower().replace(' ', '-'))}.png"
+    return Ranking(name, file, pd.DataFrame(aucs, dtype=float))
+
+
+def _groups(boards: Sequence[Board]) -> dict[str, list[Board]]:
+    """The boards that are ranked together: real data of one kind, under its usual protocol."""
+    usual = [b for b in boards if b["standard"] and not (b["simulated"] or b["outdated"])]
+    windows = [board for board in usual if not board["has_genes"]]
+    core = [board for board in windows if board["dataset"] in CORE]
+    others = [board for board in windows if board["dataset"] not in CORE]
+    single_base = GROUPS["single-base"]
+    groups = {
+        "Core datasets": core,
+        "Other window datasets": others,
+        "All window datasets": windows if core and others else [],
+        "Single-base datasets": [board for board in usual if board["dataset"] in single_base],
+        "Other datasets with genes": [
+            board for board in usual if board["has_genes"] and board["dataset"] not in single_base
+        ],
+    }
+    return {name: group for name, group in groups.items() if len(group) > 1}
 
 
 def notes(board: Board) -> list[str]:
@@ -208,11 +237,6 @@ def gap(board: Board, row: Row, role: str) -> str:
 
 def seconds(value: float | None) -> str:
     return ABSENT if value is None else f"{value:.{2 if value < 1 else 1}f}"
-
-
-def _table(board: Board, metrics: Sequence[str]) -> Table:
-    rows = [[entry_name(row), *(with_interval(row, m) for m in metrics)] for row in board["rows"]]
-    return Table(["Predictor", *(TITLES[metric] for metric in metrics)], rows)
 
 
 def _names(rows: Sequence[Row]) -> str:

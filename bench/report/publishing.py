@@ -87,7 +87,8 @@ def html_page(boards: Sequence[Board], folder: Path) -> str:
 
 
 def drawings(boards: Sequence[Board]) -> list[Drawing]:
-    return [drawing for board in boards for drawing in board_drawings(board)]
+    own = [drawing for board in boards for drawing in board_drawings(board)]
+    return own + leaderboard.overview_drawings(boards)
 
 
 def board_drawings(board: Board) -> list[Drawing]:
@@ -147,4 +148,6 @@ def _left_over(boards: Sequence[Board], folder: Path) -> list[Path]:
     figures = folder.glob("figures/dataset-*-curves.png")
     gone = {figure.name.removesuffix("-curves.png") for figure in figures} - current
     names = ("{}.md", "figures/{}-intervals.png", "figures/{}-curves.png")
-    return [folder / name.format(stem) for stem in sorted(gone) for name in names]
+    drawn = {folder / drawing.file for drawing in leaderboard.overview_drawings(boards)}
+    rankings = sorted(set(folder.glob("figures/ranks-*-datasets*.png")) - drawn)
+    return [folder / name.format(stem) for stem in sorted(gone) for name in names] + rankings

@@ -33,7 +33,7 @@ def test_a_distant_control_is_named_at_the_edge_and_squeezes_nothing():
 @pytest.mark.parametrize("count", [1, 11, 14])
 def test_every_curve_is_drawn_in_a_colour_that_no_other_in_its_panel_has(count):
     curve_panels(figure := Figure(), board({f"entry{i}": 0.9 for i in range(count)}))
-    legends = [axes.get_legend() for axes in figure.axes[::2]]
+    legends = [axes.get_legend() for axes in figure.axes if axes.get_legend()]
     assert len({text.get_text() for legend in legends for text in legend.texts}) == count
     for legend in legends:
         assert len({line.get_color() for line in legend.get_lines()}) == len(legend.texts) <= 4
