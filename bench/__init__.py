@@ -16,6 +16,7 @@ _CALLS = {
     "list_predictors": "bench.running.built_in",
     "run": "bench.benchmark",
     "leaderboard": "bench.benchmark",
+    "study": "bench.study.studying",
     "export": "bench.running.exporting",
     "audit": "bench.audit.auditing",
     "reproduce": "bench.reproduction.page",

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-EXAMPLE = re.compile(r"^```(sh|python)(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(
+    r"^```(sh|python|toml(?= title=))(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL
+)
 PAGES = sorted(ROOT.glob("docs/*.md"))
 
 

@@ -87,7 +87,7 @@ def run(
             print_board(board)
     if done.boards:
         note(f"Intervals and figures: {out / 'leaderboard.md'} and {out / 'leaderboard.html'}")
-    _fail_if(done.failures)
+    fail_if(done.failures)
 
 
 @app.command()
@@ -110,7 +110,7 @@ def leaderboard(
 
     if check:
         folder = pages or Path("leaderboards")
-        _fail_if([f"{folder / name} differs from the summary" for name in outdated(folder)])
+        fail_if([f"{folder / name} differs from the summary" for name in outdated(folder)])
         print(f"The pages in {folder} match their summary.")
         return
     file = FILES[choose(form, FILES, "format")]
@@ -135,7 +135,7 @@ def reproduce(
     done = rebuild(paper, pages=pages, data_dir=data_dir, out=out, jobs=jobs, scheduler=scheduler)
     print(done.page.read_text(encoding="utf-8"), end="")
     note(f"Wrote {done.page}")
-    _fail_if(done.failures)
+    fail_if(done.failures)
 
 
 @app.command()
@@ -175,7 +175,7 @@ def _named_files(entries: list[str]) -> dict[str, Path]:
     return files
 
 
-def _fail_if(problems: list[str]) -> None:
+def fail_if(problems: list[str]) -> None:
     for problem in problems:
         note(f"error: {problem}")
     if problems:

@@ -21,7 +21,7 @@ from bench.errors import InputError
 from bench.files import digest
 from bench.running.entrant import Entrant, Scores
 
-ASSUMED_COST = 5  # core-seconds for a fit
+ASSUMED_COST = 5  # core-seconds to fit 4,000 windows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,7 +52,7 @@ class Estimator(Entrant):
         return self.name  # it may import anything, so it shares a process with no other
 
     def seconds(self, split: Split) -> float:
-        return ASSUMED_COST
+        return ASSUMED_COST * len(split.training_rows(0)) / 4000
 
     def build(self) -> Any:
         model = pickle.loads(self.pickled)

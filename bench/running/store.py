@@ -5,7 +5,9 @@ run can leave nothing behind that would be mistaken for a result.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +45,10 @@ class Store:
         text = _sealed({"key": key, "task": number, "outcome": outcome})
         write_text(self.out / "tasks" / key / f"{number}.json", text)
 
+    def stamp(self, key: str) -> str:
+        """Changes when one of a trial's finished tasks does."""
+        return _stamp(sorted(self._task_files(key)))
+
     def forget_outcomes(self, key: str) -> None:
         for file in self._task_files(key):
             file.unlink(missing_ok=True)
@@ -72,13 +78,8 @@ class Store:
 
     def boards(self) -> dict[str, str]:
         """Each leaderboard's id, with a stamp that changes when one of its results does."""
-        files: dict[str, list[tuple[str, int, int]]] = {}
-        for file in sorted(self.out.glob("scores/*/*.json")):
-            status = file.stat()
-            files.setdefault(file.parent.name, []).append(
-                (file.name, status.st_size, status.st_mtime_ns)
-            )
-        return {board: digest(listing) for board, listing in files.items()}
+        files = sorted(self.out.glob("scores/*/*.json"))
+        return {board: _stamp(own) for board, own in groupby(files, lambda file: file.parent.name)}
 
     def results(self, board: str) -> list[Result]:
         """The newest first."""
@@ -95,6 +96,11 @@ class Store:
 
 def board_id(split: Description) -> str:
     return f"{slug(split['name'])}-{split['checksum'][:8]}"
+
+
+def _stamp(files: Iterable[Path]) -> str:
+    statuses = {file.name: file.stat() for file in files}
+    return digest([(name, one.st_size, one.st_mtime_ns) for name, one in statuses.items()])
 
 
 def _result(file: Path) -> Result | None:

@@ -1,0 +1,83 @@
+"""The methods paragraph of a paper, from what was run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bench import __version__
+from bench.data.dataset import Dataset
+from bench.report.verdict import listing
+from bench.running.built_in import BuiltIn
+from bench.running.estimator import Estimator
+from bench.running.tuning import INNER_FOLDS
+from bench.scoring.ranks import FEWEST_DATASETS
+from bench.study.entries import Entry
+from bench.study.plan import Plan
+from bench.study.section import Section
+
+
+def methods(plan: Plan, sections: Sequence[Section]) -> list[str]:
+    """Its paragraphs: the data, the methods, the evaluation and the software."""
+    comparison, *others = sections
+    evaluation = [comparison.method(), *(section.method() for section in others)]
+    ranked = [entry for entry in plan.entries if entry.datasets is None]
+    if len(comparison.scope.datasets) >= FEWEST_DATASETS and len(ranked) > 1:
+        evaluation.insert(
+            1,
+            "Mean ranks over the datasets were compared by Friedman's test and by the critical "
+            "difference of Nemenyi's test (Demšar 2006).",
+        )
+    return [
+        f"We used {listing([_dataset(dataset) for dataset in plan.datasets])}.",
+        " ".join(
+            [f"We compared {listing([e.name for e in plan.entries])}.", *map(_entry, plan.entries)]
+        ),
+        " ".join(evaluation),
+        _software(plan.entries),
+    ]
+
+
+def _dataset(dataset: Dataset) -> str:
+    facts = f"{len(dataset):,} windows of {dataset.length} nt, {dataset.labels.sum():,} positive"
+    return f"{dataset.name} ({'; '.join(filter(None, [facts, dataset.credit]))})"
+
+
+def _entry(entry: Entry) -> str:
+    entrant = entry.entrant
+    if isinstance(entrant, BuiltIn):
+        sentence = f"{entry.name} is {_built_in(entrant)}"
+    elif isinstance(entrant, Estimator):
+        sentence = f"{entry.name} is the estimator {entrant.origin}"
+    else:
+        sentence = f"{entry.name} is a {entrant.kind}, made elsewhere and not refitted"
+    if entrant.chosen:
+        sentence += f", with {listing([f'{k} = {v}' for k, v in entrant.chosen.items()])}"
+    if entrant.threshold is not None:
+        sentence += f", calling scores from {entrant.threshold:g} up"
+    return f"{sentence}.{_tuning(entrant.tune)}"
+
+
+def _built_in(entrant: BuiltIn) -> str:
+    entry = entrant.entry
+    if entry.control:
+        return f"{entry.control} of m6a-bench"
+    method = "" if entrant.name.lower() == entrant.method else f"{entrant.method}, "
+    if entry.citation:
+        return f"{method}m6a-bench's implementation of a published method ({entry.citation})"
+    return f"{method}a predictor of m6a-bench's own"
+
+
+def _tuning(grid: Mapping[str, Sequence[Any]]) -> str:
+    if not grid:
+        return ""
+    ranges = [f"{name} from {{{', '.join(map(str, values))}}}" for name, values in grid.items()]
+    return (
+        f" Inside each training fold, {INNER_FOLDS}-fold cross-validation chose its "
+        f"{listing(ranges)} by AUC."
+    )
+
+
+def _software(entries: Sequence[Entry]) -> str:
+    versions = {name: v for entry in entries for name, v in entry.entrant.versions.items()}
+    python = versions.pop("python")
+    libraries = listing([f"{name} {version}" for name, version in sorted(versions.items())])
+    return f"The study was run with m6a-bench {__version__} on Python {python}, with {libraries}."
