@@ -18,7 +18,7 @@ from predictors.classifiers import NAMES
 
 # Trained on simulated windows by the release that brought each format. Never remake them.
 SAVED = Path(__file__).with_name("saved")
-FORMATS = ("format-1",)
+FORMATS = ("format-1", "format-2")
 STORED = {form: json.loads((SAVED / form / "scores.json").read_text()) for form in FORMATS}
 
 
@@ -79,10 +79,13 @@ def test_a_site_gets_one_score_through_every_interface(model_path, transcript, c
         assert_array_equal(table[columns], sites[columns])
 
 
-@pytest.mark.parametrize(("predictor", "keeps"), [("mosaic", False), ("gkm-svm", True)])
-def test_a_file_holds_training_windows_only_if_it_says_so(predictor, keeps, tmp_path):
+@pytest.mark.parametrize(
+    ("predictor", "settings", "keeps"),
+    [("mosaic", {"mosaic.iterations": 2}, False), ("gkm-svm", {}, True)],
+)
+def test_a_file_holds_training_windows_only_if_it_says_so(predictor, settings, keeps, tmp_path):
     training = simulate(40, 11, signal=3, test=0)
-    model_file.save(bench.load_model(SAVED / f"format-1/{predictor}.m6a"), tmp_path / "m")
+    bench.train(training, predictor, settings=settings, jobs=1, output=tmp_path / "m")
     with ZipFile(tmp_path / "m") as archive:
         content = b"".join(map(archive.read, archive.namelist()))
         said = json.loads(archive.read("model.json"))["keeps_training_windows"]
