@@ -1,7 +1,6 @@
 """`run`, `leaderboard` and `export`, as a user meets them."""
 
 import json
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -16,14 +15,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
 import bench
 from bench.data.demo import simulate
 from bench.data.splits import split
 from bench.running import provenance, runner
-from bench.running.entrants import entrants, parse_settings
-from bench.running.trials import Course, Trial
+from bench.running.lineup import default_predictors, entrants
+from bench.running.settings import parse_settings
+from bench.running.trials import Trial
 from predictors import REGISTRY, create
 from predictors.features.propensity import BPB
 
@@ -35,13 +34,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from own_settings import K
 
-WORD = "GA"
-
 def model():
     return make_pipeline(CountVectorizer(analyzer="char", ngram_range=(K, K)), LogisticRegression())
 
-def count(sequences):
-    return [[sequence.count(WORD)] for sequence in sequences]
+class ReadsFile:
+    def fit(self, sequences, labels):
+        self.sign = int(open("sign.txt").read())
+    def decision_function(self, sequences):
+        return [self.sign * sequence.count("GA") for sequence in sequences]
 
 class ByPlace:
     def fit(self, sequences, labels): ...
@@ -50,8 +50,11 @@ class ByPlace:
 
 class Broken:
     def fit(self, sequences, labels):
+        class Unsendable(Exception):
+            def __init__(self, two, words):
+                super().__init__(f"{two} {words}")
         print("about to fail")
-        raise RuntimeError("no luck")
+        raise Unsendable("no", "luck")
     def predict_proba(self, sequences): ...
 """
 
@@ -93,7 +96,7 @@ def test_the_key_changes_with_all_that_can_change_a_result(monkeypatch):
     demo = simulate()
 
     def key(dataset=demo, protocol=None, **options):
-        return Trial(Course(dataset, split(dataset, protocol)), entrants("m6age", **options)[0]).key
+        return Trial(split(dataset, protocol), entrants("m6age", **options)[0]).key
 
     keys = [key(), key(simulate(seed=1)), key(protocol="cv"), key(seed=1), key(imbalance="smote")]
     keys += [key(settings={"m6age.depth": 3}), key(replace(demo, settings={"m6age": {"depth": 4}}))]
@@ -105,38 +108,57 @@ def test_the_key_changes_with_all_that_can_change_a_result(monkeypatch):
 
 
 def test_a_predictors_code_is_all_that_it_imports():
-    sources, libraries = provenance.imports("predictors.m6age")
+    sources = provenance.sources("predictors.m6age")
     assert {"predictors.graph.flnsa", "predictors.boosters"} <= set(sources)
-    assert "predictors.ram_esvm" not in sources and {"gensim", "catboost"} <= libraries
+    assert "predictors.ram_esvm" not in sources
 
 
-def test_editing_what_a_users_module_imports_changes_its_key(command, own_module):
-    before = entrants("own:model")[0].fingerprint
-    assert entrants("own:model")[0].fingerprint == before
-    Path("own_settings.py").write_text("K = 3")
-    assert entrants("own:model")[0].fingerprint != before
+def test_an_estimator_is_refitted_unless_resumed(command, own_module):
+    def auc(sign, *more):
+        Path("sign.txt").write_text(sign)
+        out = command("run", "--predictor", "own:ReadsFile", "--json", "--jobs", 1, *more)[1]
+        return json.loads(out)[0]["auc"]
+
+    first = auc("1")
+    assert first > 0.6 and auc("-1", "--resume") == first
+    assert auc("-1") == pytest.approx(1 - first)
+
+    # It fails now, so its row must not stay in the ranking as if nothing had happened.
+    Path("sign.txt").unlink()
+    status, out, _ = command("run", "--predictor", "own:ReadsFile", "--jobs", 1)
+    assert status == 1 and "own:ReadsFile [failed since]" in out
+    assert bench.leaderboard().set_index("predictor")["rank"].isna()["own:ReadsFile"]
 
 
-def test_a_users_function_inside_a_pipeline_is_part_of_its_key(command, own_module):
-    entrants("own:model")
-    own = sys.modules["own"]
-
-    def key():
-        return entrants(make_pipeline(FunctionTransformer(own.count), LogisticRegression()))[
-            0
-        ].fingerprint
-
-    keys = [key()]
-    assert key() == keys[0]
-    own.WORD = "CC"
-    keys.append(key())
-    Path("own_settings.py").write_text("K = 3")
-    assert len({*keys, key()}) == 3
+def test_an_estimator_without_predict_takes_a_threshold(command, own_module):
+    Path("sign.txt").write_text("1")
+    (row,) = bench.run("demo", "own:ReadsFile", threshold=3, jobs=1).to_dict("records")
+    tested = simulate().windows.query("part == 'test'")
+    assert row["acc"] == np.mean((tested["sequence"].str.count("GA") >= 3) == tested["label"])
 
 
-def test_a_users_class_has_one_key_in_every_process(command, own_module):
-    code = "import bench.running.entrants as e; print(e.entrant('own:ByPlace').fingerprint)"
-    assert len({subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}) == 1
+def test_a_table_a_training_part_and_names(tmp_path):
+    table = simulate(80, 11).windows
+    named = {"a": "control-composition", "b": "control-composition"}
+    rows = bench.run(table, named, part="train", folds=2, out=tmp_path, jobs=1)
+    assert rows["predictor"].tolist() == ["a", "b"] and rows["auc"].nunique() == 1
+    assert set(stored_scores(tmp_path, "a")["id"]) == set(table.query("part == 'train'")["id"])
+
+
+def test_an_input_among_the_results_is_not_overwritten(command):
+    assert command("run", "--predictor", "control-motif", "--out", "D", "--jobs", 1)[0] == 0
+    simulate(40, 11).windows.to_csv("D/leaderboard.csv")
+    before = Path("D/leaderboard.csv").read_text()
+    status, _, err = command("run", "--dataset", "D/leaderboard.csv", "--out", "D")
+    assert status == 2 and "overwrite" in err and Path("D/leaderboard.csv").read_text() == before
+
+
+def test_a_misspelt_setting_on_a_card_is_refused(tmp_path):
+    with pytest.raises(bench.InputError, match="Did you mean m6age"):
+        replace(simulate(), settings={"m6aeg": {}})
+    carded = replace(simulate(40, 11), settings={"control-composition": {"imbalanse": "none"}})
+    with pytest.raises(bench.InputError, match="Did you mean imbalance"):
+        bench.run(carded, "control-composition", out=tmp_path, jobs=1)
 
 
 def test_the_order_of_the_test_windows_says_nothing(command, own_module):
@@ -156,7 +178,7 @@ def test_a_failing_predictor_is_reported_and_the_others_finish(command, own_modu
     status, out, err = command(
         "run", "--predictor", "own:Broken", "--predictor", "own.py:model", "--json"
     )
-    assert status == 1 and "demo own:Broken failed: RuntimeError: no luck" in err
+    assert status == 1 and "demo own:Broken failed: Unsendable: no luck" in err
     (row,) = json.loads(out)
     assert row["predictor"] == "own.py:model" and row["auc"] > 0.7
     assert "own:Broken" not in Path("results/leaderboard.md").read_text()
@@ -166,7 +188,7 @@ def test_cross_validation_matches_scikit_learn_whatever_the_jobs(tmp_path):
     data = simulate(120, 21)
     model = word_model()
     for jobs in (1, 2):
-        both = {"mine": model, "ours": "ram-npps"}
+        both = {"mine": model, "ram-npps": "ram-npps"}
         rows = bench.run(data, both, protocol="cv", folds=3, jobs=jobs, out=tmp_path / str(jobs))
     assert set(rows["predictor"]) == {"mine", "ram-npps"}
     assert stored_scores(tmp_path / "1", "ram-npps").equals(
@@ -204,7 +226,7 @@ def test_the_jackknife_by_both_routes(tmp_path):
 
 
 def test_a_long_jackknife_needs_force(tmp_path, monkeypatch):
-    monkeypatch.setattr(runner, "JACKKNIFE_LIMIT", 0)
+    monkeypatch.setattr(runner, "REFITS_LIMIT", 0)
     options = {"protocol": "jackknife", "out": tmp_path, "jobs": 1}
     with pytest.raises(bench.InputError, match="--force"):
         bench.run(simulate(12, 11), word_model(), **options)
@@ -222,8 +244,6 @@ def test_the_imbalance_mode_that_was_applied_is_recorded(tmp_path, capsys):
 
 
 def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
-    from bench.running.entrants import default_predictors
-
     monkeypatch.setitem(
         REGISTRY, "deepm6aseq", replace(REGISTRY["deepm6aseq"], needs=("absent", "deep"))
     )
@@ -245,6 +265,13 @@ def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
         ("--predictor nowhere:model", "cannot load nowhere:model"),
         ("--predictor json:JSONDecoder", "is not a predictor"),
         ("--scores m6age=scores.csv", "cannot name your entry"),
+        ("--seed 1 --SEED=2", "--seed is given 2 times"),
+        ("--test demo --test demo", "--test is given 2 times"),
+        ("--set mosaic.iterations=1 --set mosaic.iterations=2", "set twice"),
+        ("--predictor mosaic --set mosaic.iterations=1 --set Mosaic.Iterations=2", "set twice"),
+        ("--predictor mosaic --set mosaic.random_state=None", "a whole number"),
+        ("--predictor mosaic --threshold 1", "has no predict"),
+        ("--predictor control-position", "place on its transcript"),
     ],
 )
 def test_bad_input_gets_one_message(command, monkeypatch, arguments, message):

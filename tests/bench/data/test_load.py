@@ -10,7 +10,8 @@ from sklearn.metrics import roc_auc_score
 
 from bench.data.cards import CORE, card_names, read_card
 from bench.data.demo import simulate
-from bench.data.load import load_dataset, load_datasets, resolve
+from bench.data.load import load_dataset, load_datasets
+from bench.data.source import resolve
 from bench.errors import InputError
 
 

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.data.demo import simulate
+from bench.data.load import load_dataset
+from bench.data.protocols import PROTOCOLS
 from bench.data.splits import split
 from bench.errors import InputError
 
@@ -69,3 +71,39 @@ def test_refusals():
     alike = small.windows["sequence"].where(small.labels == 0, "ACGU" * 10 + "A")
     with pytest.raises(InputError, match="positives lie in 1 and its negatives in 4"):
         split(replace(small, windows=small.windows.assign(sequence=alike)), "grouped", 2)
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_copies_and_genes_stay_on_one_side(protocol):
+    windows = simulate(80, 21, test=0).windows
+    copies = pd.concat([windows] * 3).assign(id=range(240))
+    genes = windows.assign(gene=[f"g{row // 2}" for row in range(80)])
+    for table, column in ((copies, "sequence"), (genes, "gene")):
+        fold_of = split(load_dataset(table), protocol, 3).fold_of
+        assert table.assign(fold=fold_of).groupby(column)["fold"].nunique().max() == 1
+
+
+def test_a_credit_does_not_make_a_dataset_built_in():
+    demo = load_dataset("demo")
+    twice = pd.concat([demo.windows] * 2).assign(id=range(1200), part="train")
+    edited = replace(demo, windows=twice, credit="Someone 2020")
+    assert demo.built_in and not edited.built_in
+    assert split(edited).description["tested_also_in_training"] == 0
+
+
+@pytest.mark.parametrize("protocol", ["cv", "grouped", "jackknife"])
+def test_a_separate_test_set_is_never_pooled(protocol):
+    dataset = load_dataset(simulate(seed=1), test=simulate(seed=2))
+    assert split(dataset).is_tested.sum() == 600
+    with pytest.raises(InputError, match="separate test set"):
+        split(dataset, protocol)
+
+
+def test_the_tested_genes_leave_the_training_data():
+    def with_genes(seed, first):
+        genes = [f"g{first + row // 10}" for row in range(100)]
+        return simulate(100, 21, seed, test=0).windows.assign(gene=genes)
+
+    dataset = load_dataset(with_genes(1, 0), test=with_genes(2, 7))
+    assert set(dataset.genes[~dataset.is_test]) == {f"g{number}" for number in range(7)}
+    assert dataset.is_test.sum() == 100

@@ -7,10 +7,12 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 import bench
@@ -24,23 +26,20 @@ from bench.report.leaderboard import mean_rank_table
 from bench.report.publishing import outdated, publish
 from bench.report.verdict import verdict
 from bench.running.store import Result, Store
-from bench.running.trials import Course
 
 HOSTILE = "=a|b <script>x</script> 5%_$ ../../up"
 DATA = replace(simulate(800, 11, test=0.5), name="mine", simulated=False)
 
 
 def results(skills, dataset=DATA):
-    course = Course(dataset, split(dataset))
-    found = []
+    division = split(dataset)
+    tested, found = division.tested(), []
+    run = {"kind": "estimator", "fit_seed": 0, "version": bench.__version__}
     for seed, (name, skill) in enumerate(skills.items()):
-        tested = course.tested
-        score = skill * (tested["label"] - 0.5) + np.random.default_rng(seed).normal(
-            size=len(tested)
-        )
-        found.append(
-            Result(course.description, name, {}, tested.assign(score=score, call=1 * (score > 0)))
-        )
+        noise = np.random.default_rng(seed).normal(size=len(tested))
+        score = skill * (tested["label"] - 0.5) + noise
+        scores = tested.assign(score=score, call=1 * (score > 0))
+        found.append(Result(division.description, name, run, scores))
     return found
 
 
@@ -94,7 +93,7 @@ def test_hostile_names_stay_text_and_inside_the_folder(tmp_path):
     [
         (
             {"a": 1.1, "control-motif": 1},
-            "is not distinguishable from it. No predictor beats the 5-mer",
+            "is not distinguishable from it. a is not shown to beat the 5-mer",
         ),
         (
             {"a": 3, "b": 1.5, "control-motif": 0},
@@ -102,7 +101,7 @@ def test_hostile_names_stay_text_and_inside_the_folder(tmp_path):
         ),
         (
             {"a": 3, "b": 1, "control-motif": 0, "control-composition": 1},
-            "Only a beats the composition",
+            "; b is not shown to beat it.",
         ),
     ],
 )
@@ -110,15 +109,41 @@ def test_the_verdict_follows_the_results(skills, words):
     assert words in verdict(compare(results(skills)))
 
 
-def test_gaps_widen_with_the_number_of_pairs():
-    def width(skills):
+def test_gaps_are_corrected_within_their_family():
+    def widths(skills):
         row = next(row for row in compare(results(skills))["rows"] if row["predictor"] == "b")
-        return row["leader_gap_high"] - row["leader_gap_low"]
+        return np.array([row[f"{r}_gap_high"] - row[f"{r}_gap_low"] for r in ("leader", "control")])
 
-    two = {"a": 2, "b": 1}
-    assert width(two | {"c": 0, "d": 0, "e": 0}) / width(two) == pytest.approx(
-        2.807 / 1.960, rel=1e-3
+    few = {"a": 2, "b": 1, "control-motif": 0.5}
+    more = few | {"c": 0, "d": 0, "e": 0, "control-composition": 0}
+    # Six comparisons with the leader in place of two, and five with the control in place of two.
+    expected = stats.norm.isf(0.025 / np.array([6, 5])) / stats.norm.isf(0.025 / 2)
+    assert widths(more) / widths(few) == pytest.approx(expected)
+
+
+def test_a_fall_in_the_matched_auc_is_never_the_controls_own():
+    board = compare(results({"control-motif": 3, "a": 2}))
+    for row in board["rows"]:
+        row["matched_auc"] = 0.5 if row["predictor"] == "control-motif" else 0.6
+    assert re.search(r"the AUC of a falls from 0\.9\d\d to 0\.600", verdict(board))
+
+
+def test_copies_across_a_given_split_are_counted_in_every_format(tmp_path):
+    windows = DATA.windows.drop_duplicates("sequence")
+    copies = windows[windows["part"] == "train"][:37].assign(
+        part="test", id=lambda t: t["id"] + "c"
     )
+    dataset = replace(DATA, windows=pd.concat([windows, copies]))
+    (result,) = results({"a": 1}, dataset)
+    Store(tmp_path).keep(result)
+    (board,) = publish(Store(tmp_path), tmp_path)
+    unseen = result.scores[~result.scores["id"].str.endswith("c")]
+    fair = roc_auc_score(unseen["label"], unseen["score"])
+    assert verdict(board).startswith(f"a has an AUC of {fair:.3f} without the 37 of ")
+    for ending in ("md", "html", "tex"):
+        assert "without the 37 copies" in (tmp_path / f"leaderboard.{ending}").read_text()
+    (row,) = pd.read_csv(tmp_path / "leaderboard.csv").to_dict("records")
+    assert (row["tested_also_in_training"], row["auc_without_copies"]) == (37, round(fair, 6))
 
 
 def test_an_incomplete_row_has_no_mean_rank():
@@ -150,16 +175,51 @@ def test_check_notices_edits_to_pages_and_to_the_summary(command):
     assert bench.leaderboard(pages=folder)["auc"].max() < 0.999 and not outdated(folder)
 
 
-def test_an_edited_dataset_gets_its_own_board(tmp_path):
-    for dataset in (DATA, replace(DATA, windows=DATA.windows[1:].reset_index(drop=True))):
+def test_the_board_of_earlier_data_is_marked(tmp_path):
+    edited = replace(DATA, windows=DATA.windows[1:])
+    for dataset in (DATA, edited, DATA):
         Store(tmp_path).keep(*results({"a": 1}, dataset))
-    assert len({board["title"] for board in publish(Store(tmp_path), tmp_path)}) == 2
+        current, *earlier = publish(Store(tmp_path), tmp_path)
+        assert (current["title"], current["windows"]) == ("mine", len(dataset))
+        assert "Outdated" not in (tmp_path / "dataset-mine.md").read_text()
+        assert len(list(tmp_path.glob("dataset-*.md"))) == 1 + len(earlier)
+    assert verdict(earlier[0]).startswith("Outdated")
+    assert pd.read_csv(tmp_path / "leaderboard.csv")["outdated"].tolist() == [False, True]
+
+
+def test_pages_go_with_their_board_and_no_others(tmp_path):
+    Store(tmp_path).keep(*results({"a": 1}))
+    (board,) = publish(Store(tmp_path), tmp_path)
+    (tmp_path / "dataset-notes.md").write_text("my own notes")
+    shutil.rmtree(tmp_path / "scores" / board["id"])
+    with pytest.raises(bench.InputError, match="no results"):
+        bench.leaderboard(tmp_path)
+    assert [file.name for file in tmp_path.rglob("dataset-*")] == ["dataset-notes.md"]
+    assert "mine" not in (tmp_path / "leaderboard.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["summary.json", "leaderboard.csv", "leaderboard.tex"])
+def test_a_foreign_file_is_not_replaced(tmp_path, name):
+    (tmp_path / name).write_text('{"my": "work"}')
+    with pytest.raises(bench.InputError, match="not made by m6a-bench"):
+        bench.run("demo", "control-motif", out=tmp_path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ['{"my": "work"}']
+
+
+def test_the_html_page_is_made_from_a_summary_alone(command):
+    Store("results").keep(*results({"a": 1}))
+    bench.leaderboard(pages="published")
+    page = Path("published/leaderboard.html")
+    expected = page.read_text()
+    page.unlink()
+    assert not outdated(page.parent)
+    assert command("leaderboard", "--out", "published", "--format", "html")[1] == expected
 
 
 def test_a_result_of_a_later_format_is_refused(tmp_path):
     Store(tmp_path).keep(*results({"a": 1}))
     (file,) = tmp_path.glob("scores/*/*.json")
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"format": 2}))
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"format": 3}))
     with pytest.raises(bench.InputError, match="upgrade"):
         bench.leaderboard(tmp_path)
 
@@ -171,4 +231,5 @@ def test_a_result_of_format_1_opens(tmp_path):
     (row,) = bench.leaderboard(tmp_path).to_dict("records")
     stored = json.loads((board / "format-1.json").read_text())["content"]["scores"]
     assert (row["predictor"], row["n"]) == ("ram-npps", 20)
+    assert (row["version"], row["kind"]) == ("0.1.0", "built-in")
     assert row["auc"] == pytest.approx(roc_auc_score(stored["label"], stored["score"]))

@@ -128,7 +128,7 @@ def test_an_interrupted_run_resumes(suite, undisturbed, blow):
     assert run.returncode != 0 and "Traceback" not in err
     assert ("crashed or was killed" in err) == (blow == "kill the worker")
     until(lambda: all(map(is_gone, family)))
-    assert suite.finish() == undisturbed
+    assert suite.finish("--resume") == undisturbed
     assert suite.fits() == FOLDS
 
 
@@ -141,7 +141,7 @@ def test_a_failed_write_loses_only_its_own_fit(suite, undisturbed):
     assert run.returncode == 2 and "2.json" in err and "Traceback" not in err
     assert not list(suite.folder.glob("results/**/*.part"))
     obstacle.rmdir()
-    assert suite.finish() == undisturbed
+    assert suite.finish("--resume") == undisturbed
     assert suite.fits() == FOLDS + 1
 
 
@@ -157,7 +157,7 @@ def test_damaged_files_are_made_again(suite, undisturbed):
         suite.folder / "results/summary.json",
     ]:
         file.write_bytes(b"\xff\0")
-    assert suite.finish() == undisturbed
+    assert suite.finish("--resume") == undisturbed
     assert suite.fits() == FOLDS + 2
     assert "gated:Gated" in (suite.folder / "results/leaderboard.md").read_text()
 
@@ -194,3 +194,11 @@ def test_dask_gives_the_same_scores_and_survives_a_killed_worker(
     on_the_cluster = suite.finish(*built_in, "--scheduler", address)
     (suite.folder / "results").rename(suite.folder / "from-the-cluster")
     assert suite.finish(*built_in, "--jobs", "2") == on_the_cluster
+
+    for file in suite.folder.glob("waiting-*"):
+        file.unlink()
+    (suite.folder / "fits").write_text("")
+    run, _ = suite.held("--scheduler", address)
+    suite.started[0].kill()
+    _, err = run.communicate(timeout=PATIENCE)
+    assert run.returncode == 2 and "no longer answers" in err and "Traceback" not in err

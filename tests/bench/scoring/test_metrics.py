@@ -131,3 +131,42 @@ def test_without_calls_there_are_only_ranking_metrics():
 def test_the_drawn_curve_encloses_the_auc():
     t = table(0, folds=3, size=600)
     assert np.trapezoid(curves(t)["roc"], dx=0.01) == approx(measure(t)["auc"], abs=0.005)
+
+
+def clustered_scores(seed, genes=150, size=12):
+    """The windows of a gene share much of their label and of their error."""
+    random = np.random.default_rng(seed)
+    group = np.arange(genes).repeat(size)
+    label = 1 * (random.normal(size=genes)[group] + random.normal(size=len(group)) > 0)
+    score = label + random.normal(size=genes)[group] + 0.3 * random.normal(size=len(group))
+    columns = {"fold": 0, "label": label, "motif": "GGACU", "group": group, "score": score}
+    return pd.DataFrame(columns | {"call": 1 * (score > 0.5)})
+
+
+@pytest.mark.parametrize("name", ["auc", "acc", "sen", "spe", "mcc"])
+def test_intervals_that_respect_genes_match_the_spread_between_samples(name):
+    found = pd.DataFrame(measure(clustered_scores(seed)) for seed in range(100))
+    width = (found[f"{name}_high"] - found[f"{name}_low"]).mean()
+    assert width == approx(2 * 1.96 * found[name].std(), rel=0.2)
+    naive = measure(clustered_scores(0).drop(columns="group"))
+    assert naive[f"{name}_high"] - naive[f"{name}_low"] < 0.6 * width
+
+
+def test_the_auprc_interval_widens_by_the_genes_jackknifed_effect():
+    scores = clustered_scores(1, genes=60, size=8)
+
+    def jackknife_variance(units):
+        rest = (scores[units != unit] for unit in np.unique(units))
+        values = [sk.average_precision_score(one["label"], one["score"]) for one in rest]
+        return (len(values) - 1) * np.var(values)
+
+    effect = jackknife_variance(scores["group"]) / jackknife_variance(scores.index)
+    found, positives = measure(scores), scores["label"].sum() / effect
+    low, high = wilson(found["auprc"] * positives, positives)
+    assert effect > 2 and found["auprc_high"] - found["auprc_low"] == approx(high - low, rel=0.05)
+
+
+def test_the_matched_auc_pairs_within_a_transcript():
+    scores = clustered_scores(2, genes=20).assign(transcript=lambda t: t["group"].astype(str))
+    pairs = scores[scores["label"] == 1].merge(scores[scores["label"] == 0], on="transcript")
+    assert measure(scores)["matched_auc"] == approx((pairs["score_x"] > pairs["score_y"]).mean())
