@@ -19,7 +19,8 @@ LAYERS = [  # from the top down
     {"scoring"},
     {"data"},
     {"reference"},
-    {"drawing", "text", "toml"},
+    {"drawing", "toml"},
+    {"text"},
     {"files", "console"},
     {"errors", "__init__"},
 ]

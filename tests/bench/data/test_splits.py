@@ -16,10 +16,10 @@ from bench.errors import InputError
 def test_the_default_is_the_datasets_own_split_else_ten_folds():
     demo = simulate()
     own = split(demo)
-    assert (own.protocol, own.count) == ("holdout", 1)
+    assert (own.protocol.name, own.count) == ("holdout", 1)
     assert own.fold_of.tolist() == [0 if part == "test" else -1 for part in demo.windows["part"]]
     default = split(simulate(test=0))
-    assert (default.protocol, default.count) == ("cv", 10)
+    assert (default.protocol.name, default.count) == ("cv", 10)
 
 
 def test_holdout_without_a_test_part_takes_a_fifth_of_each_class():
@@ -52,7 +52,7 @@ def test_the_seed_decides_the_folds(protocol):
 def test_shifted_copies_stay_in_one_fold():
     long = simulate(60, 61).windows
     shifted = [long.assign(sequence=long["sequence"].str[s : s + 41]) for s in (0, 7, 20)]
-    dataset = replace(simulate(), windows=pd.concat(shifted, ignore_index=True))
+    dataset = replace(simulate(), windows=pd.concat(shifted).assign(id=range(180)))
     assert not np.ptp(split(dataset, "grouped").fold_of.reshape(3, 60), axis=0).any()
     assert np.ptp(split(dataset, "cv").fold_of.reshape(3, 60), axis=0).any()
 

@@ -55,7 +55,8 @@ class Bench:
         return process
 
     def start(self, *more):
-        options = f"--predictor gated:Gated --protocol cv --folds {FOLDS} --jobs 1"
+        options = f"--predictor gated:Gated --protocol cv --folds {FOLDS}"
+        options += " --jobs 1" * ("--jobs" not in more)
         return self.spawn("bench", "run", *options.split(), *more)
 
     def held(self, *more):
