@@ -10,8 +10,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from bench.errors import InputError, choose
 from bench.files import digest
@@ -194,6 +192,9 @@ def numbered(names: NDArray[np.object_]) -> Numbers:
 
 def linked(first: Numbers, second: Numbers) -> Numbers:
     """The groups in which neither grouping is divided, numbered from 0."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     second = first.max() + 1 + second
     links = coo_array((np.ones(len(first), bool), (first, second)), shape=(second.max() + 1,) * 2)
     return pd.factorize(connected_components(links, directed=False)[1][first])[0]

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 
 from bench.data.dataset import Dataset, Numbers, Rows, linked
-from bench.data.similarity import similar_groups
 from bench.errors import InputError
 
 DEFAULT_FOLDS = 10
@@ -51,6 +50,8 @@ def _cross_validation(dataset: Dataset, folds: int, random: Generator) -> Number
 
 
 def _grouped(dataset: Dataset, folds: int, random: Generator) -> Numbers:
+    from bench.data.similarity import similar_groups  # which imports scipy
+
     _require(dataset, folds, f"{folds} folds (--folds)")
     groups = similar_groups(dataset.codes)
     if dataset.genes is not None:

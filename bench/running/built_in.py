@@ -7,7 +7,6 @@ from pkgutil import resolve_name
 from typing import Any, Self
 
 import pandas as pd
-from scipy.special import expit
 
 from bench.data.dataset import Dataset, Rows
 from bench.data.splits import Split
@@ -110,6 +109,8 @@ class BuiltIn(Entrant):
 
     def leave_one_out(self, dataset: Dataset) -> tuple[Scores, dict[str, Any]]:
         """Each window's score from a fit without it, and what `about` says of those fits."""
+        from scipy.special import expit
+
         from predictors.imbalance import applied_mode
 
         model = self._new_model(dataset)

@@ -95,13 +95,14 @@ def test_a_file_for_each_class(tmp_path):
         load_dataset(pos=tmp_path / "p.txt")
 
 
-def test_one_class_is_refused_and_swapped_files_are_noted(tmp_path):
+def test_one_class_and_swapped_files_are_refused(tmp_path):
     windows = simulate(10).windows
     pos, neg = (saved(tmp_path / f"{c}.fa", windows[windows["label"] == c]) for c in (1, 0))
     with pytest.raises(InputError, match="one class only: all 5 windows are positive"):
         load_dataset(pos)
     assert load_dataset(pos=pos, neg=neg).notes == ()
-    assert "label 5 otherwise" in load_dataset(pos=neg, neg=pos).notes[0]
+    with pytest.raises(InputError, match="swapped"):
+        load_dataset(pos=neg, neg=pos)
 
 
 def test_a_test_file_is_cropped_and_keeps_its_overlap(tmp_path):

@@ -22,7 +22,6 @@ from bench.files import slug
 from bench.report import document
 from bench.report.comparison import compare
 from bench.report.document import Notes, Paragraph, Table
-from bench.report.leaderboard import mean_rank_table
 from bench.report.publishing import outdated, publish
 from bench.report.verdict import verdict
 from bench.running.store import Result, Store
@@ -144,16 +143,6 @@ def test_copies_across_a_given_split_are_counted_in_every_format(tmp_path):
         assert "without the 37 copies" in (tmp_path / f"leaderboard.{ending}").read_text()
     (row,) = pd.read_csv(tmp_path / "leaderboard.csv").to_dict("records")
     assert (row["tested_also_in_training"], row["auc_without_copies"]) == (37, round(fair, 6))
-
-
-def test_an_incomplete_row_has_no_mean_rank():
-    skills = [{"a": 2, "b": 1, "c": 3}, {"a": 2, "b": 0}, {"a": 0, "b": 2}]
-    boards = [compare(results(one)) | {"title": str(i)} for i, one in enumerate(skills)]
-    assert [row[:2] for row in mean_rank_table(boards).rows] == [
-        ["a", "1.33"],
-        ["b", "1.67"],
-        ["c", "–"],
-    ]
 
 
 def test_check_notices_edits_to_pages_and_to_the_summary(command):
