@@ -23,6 +23,7 @@ class Fate(Enum):
     EXON_EDGE = auto()
     CODON = auto()
     STRUCTURAL = auto()
+    UNCERTAIN = auto()
     NO_CHROMOSOME = auto()
 
 
@@ -92,6 +93,8 @@ class Editor:
                 self.fates[Fate.NO_CHROMOSOME].add(number)
             elif size > LONGEST_CHANGE or not BASES_ONLY.fullmatch(variant.alt):
                 self.fates[Fate.STRUCTURAL].add(number)
+            elif "N" in edit.letters:
+                self.fates[Fate.UNCERTAIN].add(number)
             elif size:
                 self._on_chromosome[chromosome].append(edit)
         for edits in self._on_chromosome.values():

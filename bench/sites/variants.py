@@ -27,6 +27,7 @@ NOT_JUDGED = {
     Fate.EXON_EDGE: "at a splice site or across the end of an exon",
     Fate.CODON: "in a start or stop codon",
     Fate.STRUCTURAL: f"structural (longer than {LONGEST_CHANGE} nt, or not written as bases)",
+    Fate.UNCERTAIN: "whose ALT has an uncertain base",
     Fate.NO_CHROMOSOME: "on a chromosome that the reference lacks",
 }
 

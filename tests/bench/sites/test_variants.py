@@ -130,22 +130,26 @@ def test_a_site_survives_an_indel_in_a_repeat_wherever_it_is_written(context_mod
 @pytest.mark.parametrize(
     ("edit", "words"),
     [
-        ((150, 151, "N"), "1 at a splice site"),
-        ((328, 329, "N"), "1 at a splice site"),
-        ((150, 150, "N"), "1 at a splice site"),
-        ((330, 330, "N"), "1 at a splice site"),
+        ((150, 151, None), "1 at a splice site"),
+        ((328, 329, None), "1 at a splice site"),
+        ((150, 150, "CC"), "1 at a splice site"),
+        ((330, 330, "CC"), "1 at a splice site"),
         ((148, 153, ""), "1 at a splice site"),
         ((18, 22, ""), "1 at a splice site or across the end"),
-        ((152, 153, "N"), "Touching none: 1"),
-        ((152, 152, "N"), "Touching none: 1"),
-        ((327, 328, "N"), "Touching none: 1"),
-        ((19, 20, "N"), "Touching none: 1"),
+        ((152, 153, None), "Touching none: 1"),
+        ((152, 152, "CC"), "Touching none: 1"),
+        ((327, 328, None), "Touching none: 1"),
+        ((19, 20, None), "Touching none: 1"),
         ((72, 73, "C"), "1 in a start or stop codon"),
         ((428, 428, "C"), "1 in a start or stop codon"),
         ((450, 501, ""), "1 structural"),
+        ((450, 451, "N"), "1 whose ALT has an uncertain base"),
     ],
 )
 def test_what_cannot_be_judged_is_counted(context_model, genome, tmp_path, capsys, edit, words):
+    if edit[2] is None:  # any other base
+        plus = genome if genome.strand == "+" else genome.turned()
+        edit = *edit[:2], reverse_complement(plus.letters[edit[0]])
     rows = bench.variants(context_model, io.StringIO(line(genome, *edit)), **genome.save(tmp_path))
     err = capsys.readouterr().err
     assert rows.empty and words in err and "not been checked against experiments" in err
