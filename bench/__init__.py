@@ -18,6 +18,7 @@ _CALLS = {
     "leaderboard": "bench.benchmark",
     "study": "bench.study.studying",
     "export": "bench.running.exporting",
+    "build": "bench.building",
     "audit": "bench.audit.auditing",
     "reproduce": "bench.reproduction.page",
     "train": "bench.sites.training",

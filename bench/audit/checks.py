@@ -2,26 +2,24 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from bench.audit.finding import Finding, is_shortcut
 from bench.data.dataset import Dataset
-from bench.data.similarity import similar_groups
+from bench.data.similarity import MAX_BASES, similar_groups
 from bench.data.splits import Split
 from bench.running.built_in import BuiltIn
 from bench.running.trials import Trial, evaluate_here
 from bench.scoring.metrics import scored_auc
-from predictors.sequences import BASES, tally
+from predictors.sequences import BASES
 
 MAX_RATIO = 1.5
 MAX_NEAR_OVERLAP = 0.01  # share of the tested windows
-SHORTCUT_AUC = 0.7
-SHORTCUT_ERRORS = 3.5  # null standard errors above 0.5, so that small sets raise no false alarm
+MAX_NEAR_WINDOWS = 200_000  # more would take minutes and gigabytes
 MAIN_MOTIF = "GGACU"
 ENOUGH_SITES = 200  # even drawn evenly from the 18 DRACH motifs, so many hold the main one
 REFERENCE_AUC = 0.85
@@ -30,14 +28,6 @@ POWER = 0.8
 EXAMPLES = 5
 
 Mask = NDArray[np.bool_]
-
-
-@dataclass(frozen=True)
-class Finding:
-    problem: bool
-    value: float
-    finding: str
-    details: dict[str, Any] = field(default_factory=dict)
 
 
 def balance(dataset: Dataset, split: Split) -> Finding:
@@ -58,12 +48,12 @@ def balance(dataset: Dataset, split: Split) -> Finding:
 
 
 def duplicates(dataset: Dataset, split: Split) -> Finding:
-    repeats = dataset.windows.duplicated(["sequence", "label"]).to_numpy()
+    repeats = pd.Series(2 * dataset.copies + dataset.labels).duplicated().to_numpy()
     return _counted(dataset, repeats, "Windows that repeat an earlier one of their class")
 
 
 def conflicts(dataset: Dataset, split: Split) -> Finding:
-    labels = dataset.windows.groupby("sequence")["label"].transform("nunique")
+    labels = pd.Series(dataset.labels).groupby(dataset.copies).transform("nunique")
     return _counted(dataset, labels.to_numpy() > 1, "Windows whose sequence has both labels")
 
 
@@ -73,6 +63,9 @@ def exact_overlap(dataset: Dataset, split: Split) -> Finding:
 
 
 def near_overlap(dataset: Dataset, split: Split) -> Finding:
+    if len(dataset) > MAX_NEAR_WINDOWS or dataset.codes.size > MAX_BASES:
+        limits = f"{MAX_NEAR_WINDOWS:,} windows and {MAX_BASES:,} bases"
+        return Finding(False, math.nan, f"Not checked: near copies are sought in at most {limits}.")
     near = split.also_trained_on(similar_groups(dataset.codes))
     what = "Test windows with a copy, a near copy or a shifted copy in training"
     found = _counted(dataset, near, what, split.is_tested)
@@ -102,8 +95,8 @@ def central_motif(dataset: Dataset, split: Split) -> Finding:
 
 def composition(dataset: Dataset, split: Split) -> Finding:
     """The value is the AUC of `control-composition`."""
-    counts = [tally(dataset.codes[dataset.labels == label], 4).mean(axis=0) for label in (1, 0)]
-    positive, negative = (count / dataset.length for count in counts)
+    shares = np.array([(dataset.codes == code).mean(axis=1) for code in range(len(BASES))])
+    positive, negative = (shares[:, dataset.labels == label].mean(axis=1) for label in (1, 0))
     widest = np.abs(positive - negative).argmax()
     problem, score, scored = _control("control-composition", dataset, split)
     text = (
@@ -160,12 +153,10 @@ def _control(name: str, dataset: Dataset, split: Split) -> tuple[bool, dict[str,
     labels, estimate = scored["label"].to_numpy(), scored_auc(scored)
     low, high = estimate.interval
     accuracy = float(np.mean(scored["call"] == labels))
-    pairs = int(labels.sum()) * int((labels == 0).sum())
-    null_error = math.sqrt((len(labels) + split.count) / (12 * pairs))
-    problem = estimate.value >= max(SHORTCUT_AUC, 0.5 + SHORTCUT_ERRORS * null_error)
+    problem = is_shortcut(estimate.value, labels.sum(), (labels == 0).sum(), split.count)
     figures = {"auc": estimate.value, "auc_low": low, "auc_high": high, "acc": accuracy}
     text = f"AUC {estimate.value:.3f} (95%: {low:.3f} to {high:.3f}), accuracy {accuracy:.2%}"
-    return bool(problem), figures, text
+    return problem, figures, text
 
 
 CHECKS: dict[str, Callable[[Dataset, Split], Finding]] = {

@@ -57,6 +57,7 @@ def download(
 def audit(
     data: options.Data,
     splitting: options.Splitting,
+    reference: options.ReferenceFiles,
     out: options.Out = Path("results"),
     as_json: options.Json = False,
 ) -> None:
@@ -65,9 +66,12 @@ def audit(
     from bench.report.audit import audit_text
 
     loaded = data.load()
-    findings = auditing.audit(loaded, **vars(splitting), out=out)
+    findings = auditing.audit(
+        loaded, **vars(splitting), **vars(reference), data_dir=data.data_dir, out=out
+    )
     if as_json:
-        print(json.dumps(findings.to_dict("records"), indent=2))
+        rows = findings.astype(object).where(findings.notna(), None)  # JSON has no NaN
+        print(json.dumps(rows.to_dict("records"), indent=2))
     else:
         reports = (audit_text(one, findings[findings["dataset"] == one.name]) for one in loaded)
         print("\n\n".join(reports))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 DATA = "Data"
 MODELS = "Predictors"
+REFERENCE = "Reference"
 
 Datasets = Annotated[
     list[str] | None,
@@ -120,6 +121,24 @@ class Data(Files):
 
         options = dict(vars(self))
         return load_datasets(options.pop("dataset"), **options)
+
+
+@dataclass(frozen=True)
+class ReferenceFiles:
+    """Where the transcripts come from."""
+
+    transcripts: Annotated[
+        Path | None,
+        Option(metavar="FASTA", help="Spliced transcripts, 5' to 3'.", rich_help_panel=REFERENCE),
+    ] = None
+    genome: Annotated[
+        Path | None,
+        Option(metavar="FASTA", help="A genome, which needs --gtf.", rich_help_panel=REFERENCE),
+    ] = None
+    gtf: Annotated[
+        Path | None,
+        Option(help="The annotation: GTF, GFF3 or genePred.", rich_help_panel=REFERENCE),
+    ] = None
 
 
 @dataclass(frozen=True)

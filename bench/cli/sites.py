@@ -23,32 +23,18 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-REFERENCE = "Reference"
-
 
 @dataclass(frozen=True)
-class ReferenceFiles:
-    """Where the transcripts come from."""
+class ReferenceFiles(options.ReferenceFiles):
+    """And which of them are wanted."""
 
-    transcripts: Annotated[
-        Path | None,
-        Option(metavar="FASTA", help="Spliced transcripts, 5' to 3'.", rich_help_panel=REFERENCE),
-    ] = None
-    genome: Annotated[
-        Path | None,
-        Option(metavar="FASTA", help="A genome, which needs --gtf.", rich_help_panel=REFERENCE),
-    ] = None
-    gtf: Annotated[
-        Path | None,
-        Option(help="The annotation: GTF, GFF3 or genePred.", rich_help_panel=REFERENCE),
-    ] = None
     genes: Annotated[
         list[str] | None,
         Option(
             "--gene",
             metavar="NAME",
             help="Only this gene, by its symbol or id. Repeatable.",
-            rich_help_panel=REFERENCE,
+            rich_help_panel=options.REFERENCE,
         ),
     ] = None
 

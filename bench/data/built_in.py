@@ -3,21 +3,29 @@
 import hashlib
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from bench.console import note
-from bench.data.cards import CHECKOUT, Card, File, Recipe, read_card, read_reference_card
+from bench.data.building.choosing import Design, label_candidates, window_table
+from bench.data.building.placing import place
+from bench.data.building.reading import read_site_list
+from bench.data.building.site_lists import SiteList, Thresholds, from_windows
+from bench.data.cards import (
+    CHECKOUT,
+    Card,
+    File,
+    Recipe,
+    read_card,
+    read_reference_card,
+    reference_names,
+)
 from bench.data.fetch import fetch, folders, is_at_hand
 from bench.data.readers import distinct, read_labelled
 from bench.data.table_cache import cached_table
 from bench.errors import InputError
 from bench.files import digest
 from bench.reference import Reference
-
-if TYPE_CHECKING:
-    from bench.data.building.site_lists import SiteList
 
 # A change to any of this code builds the recipes again.
 BUILDER = ("bench/data/built_in.py", "bench/data/building/*.py", "bench/reference/*.py")
@@ -38,6 +46,20 @@ def read_reference(name: str, data_dir: Mirror = None) -> Reference:
     card = read_reference_card(name)
     annotation = card.annotation and fetch(name, card.annotation, data_dir)
     return Reference(transcripts=fetch(name, card.transcripts, data_dir), annotation=annotation)
+
+
+def choose_reference(
+    transcripts: str | Path | None,
+    genome: str | Path | None,
+    gtf: str | Path | None,
+    data_dir: Mirror = None,
+) -> Reference:
+    """The user's files, or the built-in reference that `transcripts` names."""
+    name = str(transcripts).lower()
+    if name in reference_names() and not Path(name).is_file():
+        built_in = read_reference(name, data_dir)
+        return Reference(built_in.transcripts, genome, gtf or built_in.annotation)
+    return Reference(transcripts, genome, gtf)
 
 
 def read_reference_of(name: str, data_dir: Mirror = None) -> Reference:
@@ -67,16 +89,14 @@ def is_local(name: str, data_dir: Mirror = None) -> bool:
     return is_built(card) or all(is_at_hand(*needed, data_dir) for needed in needed_files(card))
 
 
-def read_sites_of(name: str, data_dir: Mirror = None) -> "SiteList":
+def read_sites_of(name: str, thresholds: Thresholds, data_dir: Mirror = None) -> SiteList:
     """The site list that a card holds. Of a dataset of windows, that is its positives."""
-    from bench.data.building.reading import read_site_list
-    from bench.data.building.site_lists import Thresholds, from_windows
-
     card = read_card(name)
     if card.recipe is None:
         return from_windows(name, _read_windows(card, data_dir))
-    [file] = card.files
-    return read_site_list(fetch(name, file, data_dir), Thresholds())
+    if not card.files:
+        raise InputError(f"{name} has no site list of its own: use {', '.join(card.recipe.sites)}")
+    return read_site_list(fetch(name, card.files[0], data_dir), thresholds)
 
 
 def _read_windows(card: Card, data_dir: Mirror) -> pd.DataFrame:
@@ -89,11 +109,11 @@ def _read_windows(card: Card, data_dir: Mirror) -> pd.DataFrame:
 
 
 def _follow(card: Card, recipe: Recipe, data_dir: Mirror) -> pd.DataFrame:
-    from bench.data.building.choosing import Design, label_candidates, window_table
-    from bench.data.building.placing import place
-
     note(f"building {card.name} from its site lists; this is done once")
-    lists = [read_sites_of(name, data_dir) for name in (*recipe.sites, *recipe.not_negatives)]
+    lists = [
+        read_sites_of(name, Thresholds(), data_dir)
+        for name in (*recipe.sites, *recipe.not_negatives)
+    ]
     placed = place(lists, read_reference(recipe.reference, data_dir))
     candidates = label_candidates(placed[: len(recipe.sites)], placed[len(recipe.sites) :])
     design = Design(

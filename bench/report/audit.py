@@ -23,12 +23,21 @@ def audit_text(dataset: Dataset, findings: pd.DataFrame) -> str:
         "",
     ]
     for check, row in findings.iterrows():
-        lead = f"{'PROBLEM' if row['problem'] else '':8}{check:16}"
-        lines.append(_wrapped(lead, row["finding"]))
+        lines.append(_finding(check, row["finding"], row["problem"]))
     lines += ["", *_by_class(findings["details"])]
     if dataset.defects:
         lines += ["", "Known defects:", *(_wrapped("- ", defect) for defect in dataset.defects)]
     return "\n".join(lines)
+
+
+def verdict_text(problems: dict[str, str]) -> str:
+    """The short report: only the findings that raise a problem, by check."""
+    opening = "The audit finds these problems:" if problems else "The audit finds no problems."
+    return "\n".join([opening, *(_finding(*problem, True) for problem in problems.items())])
+
+
+def _finding(check: str, finding: str, is_problem: bool) -> str:
+    return _wrapped(f"{'PROBLEM' if is_problem else '':8}{check:16}", finding)
 
 
 def _wrapped(lead: str, text: str) -> str:

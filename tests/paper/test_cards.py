@@ -2,13 +2,17 @@
 
 import re
 
+import pandas as pd
 import pytest
 
 from bench.audit.auditing import audit
 from bench.data.cards import card_names, read_card
+from bench.data.fetch import fetch
 from bench.data.load import load_dataset
 from bench.errors import InputError
 
+REFERENCES = {"A101": "arabidopsis-cdna"}
+FIGURES = {"balance": ".1f", "central-motif": ".2f", "composition": ".2f", "region": ".2f"}
 MOTIF_CLAIMS = {
     "Every negative is RRACU": ([0], "[AG][AG]ACU"),
     "Every positive is DRACA": ([1], "[AGU][AG]ACA"),
@@ -27,11 +31,12 @@ def test_card_agrees_with_its_files_and_their_audit(name):
     assert dataset.windows["id"].is_unique
     assert dataset.notes == ()
 
-    problems = audit(dataset).query("problem").set_index("check")["value"]
+    findings = audit(dataset, transcripts=REFERENCES.get(name))
+    problems = findings.query("problem").set_index("check")["value"]
     assert set(problems.index) == set(card.defects) - {"shared-sites"}
     for check, value in problems.drop("motif-coverage", errors="ignore").items():
-        figure = {"balance": ".1f", "central-motif": ".2f", "composition": ".2f"}.get(check, ".0f")
-        assert format(value, figure) in re.findall(r"\d+(?:\.\d+)?", card.defects[check])
+        stated = re.findall(r"\d+(?:\.\d+)?", card.defects[check].replace(",", ""))
+        assert format(value, FIGURES.get(check, ".0f")) in stated
     for claim, (labels, pattern) in MOTIF_CLAIMS.items():
         if any(claim in sentence for sentence in dataset.defects):
             motifs = set(dataset.motifs[dataset.windows["label"].isin(labels)])
@@ -59,3 +64,20 @@ def test_the_yeast_datasets_share_all_positives(training, test, counts):
     assert "shared-sites" in read_card(training).defects
     with pytest.raises(InputError, match=f"at 21 nt, {counts}"):
         load_dataset(training, test=test)
+
+
+def test_a101s_card_gives_the_regions_that_the_audit_finds():
+    found = audit("A101", transcripts="arabidopsis-cdna").set_index("check")["details"]["region"]
+    counts = pd.DataFrame(found["regions"]).T
+    shares = counts / counts.sum()
+    sentence = read_card("A101").defects["region"]
+    assert f"the {counts.sum(axis=None)} windows" in sentence
+    assert f"{shares.loc['3utr', 'positives']:.0%} of the positives" in sentence
+    assert f"{shares.loc['cds', 'negatives']:.0%} of the negatives" in sentence
+
+
+@pytest.mark.parametrize("name", ["S51", "M41"])
+def test_a_published_file_is_recognised(name):
+    path = fetch(name, read_card(name).files[0])
+    finding = audit(path).set_index("check")["finding"]["built-in"]
+    assert finding.startswith(f"It is the built-in dataset {name}.")

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bench.data.building.placing import Placed
-from bench.data.building.site_lists import Fate
+from bench.data.building.site_lists import Fate, SiteList
 from bench.data.readers import distinct
 from bench.errors import InputError, choose
 from bench.reference import Sites
@@ -50,6 +50,11 @@ def label_candidates(lists: Sequence[Placed], avoided: Sequence[Placed] = ()) ->
     transcripts = lists[0].sites.transcripts
     listed = pd.concat(map(_listed, lists))
     holding = np.unique(listed["index"][listed["fate"] == Fate.SITE])
+    if not len(holding):
+        raise InputError(
+            f"{lists[0].site_list.name} has no site on these transcripts: none of its rows is at "
+            "a DRACH motif and reaches --min-coverage and --min-level"
+        )
     sites = Sites.candidates([transcripts[index] for index in holding])
     table = pd.DataFrame(
         {"index": holding[sites.index], "position": sites.position, "motif": sites.motifs()}
@@ -69,8 +74,20 @@ def label_candidates(lists: Sequence[Placed], avoided: Sequence[Placed] = ()) ->
     is_negative &= table["motif"].isin(table["motif"][is_site].unique())
     for other in avoided:
         is_negative &= ~np.isin(_keys(table), _keys(_listed(other)))
+    if not is_negative.any():
+        raise InputError(_why_no_negatives(lists[0].site_list))
     table["label"] = is_site.astype(np.int64)
     return table[is_site | is_negative].drop(columns="fate").reset_index(drop=True)
+
+
+def _why_no_negatives(site_list: SiteList) -> str:
+    if not site_list.has_non_sites:
+        return f"{site_list.name} lists every candidate of its transcripts, so none is a negative"
+    return (
+        f"{site_list.name} has no unmethylated row with a site's transcript and a site's 5-mer, "
+        "so there are no negatives. Give the whole list, before any filter. If it has sites only, "
+        "keep just its coordinates, and the candidates that it lacks become the negatives."
+    )
 
 
 def _listed(placed: Placed) -> pd.DataFrame:
@@ -95,11 +112,7 @@ def window_table(candidates: pd.DataFrame, placed: Placed, design: Design) -> pd
     if design.negatives == "matched":
         is_matched = _matched(candidates, design)
         candidates, sites = candidates[is_matched].reset_index(drop=True), sites[is_matched]
-    if len(sites) * design.length > MAX_BASES:
-        raise InputError(
-            f"{len(sites):,} windows of {design.length} nt are over the limit of {MAX_BASES:,} "
-            "bases. Use a shorter --length, or --negatives matched."
-        )
+    _check(candidates, design)
 
     names, genes = sites.each("name"), sites.each("gene")
     accessions = np.array([accession(one.name) for one in sites.transcripts], object)
@@ -119,6 +132,23 @@ def window_table(candidates: pd.DataFrame, placed: Placed, design: Design) -> pd
     unused = {"part": not design.test_chromosomes, "chromosome": not any(chromosomes)}
     table = table.drop(columns=[column for column, drop in unused.items() if drop])
     return pd.concat([table, sites.context(), candidates.filter(OUTCOMES)], axis=1)
+
+
+def _check(chosen: pd.DataFrame, design: Design) -> None:
+    if chosen.empty:
+        raise InputError(
+            "no site has a negative with its transcript and 5-mer. Use --negatives all."
+        )
+    if design.test_chromosomes and chosen["is_test"].nunique() == 1:
+        raise InputError(
+            f"{'every' if chosen['is_test'].all() else 'no'} window lies on "
+            f"{', '.join(design.test_chromosomes)}, so one part of the split would be empty"
+        )
+    if len(chosen) * design.length > MAX_BASES:
+        raise InputError(
+            f"{len(chosen):,} windows of {design.length} nt are over the limit of {MAX_BASES:,} "
+            "bases. Use a shorter --length, or --negatives matched."
+        )
 
 
 def _matched(candidates: pd.DataFrame, design: Design) -> Mask:

@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from bench.data.building.site_lists import Fate, SiteList
 from bench.errors import InputError
-from bench.reference import Reference, Sites, Transcript, TranscriptNames, batches, one_per_gene
+from bench.reference import (
+    Account,
+    Reference,
+    Sites,
+    Transcript,
+    TranscriptNames,
+    batches,
+    one_per_gene,
+)
 from bench.reference.batch import Batch
 from bench.text import quoted
 from predictors.sequences import DRACH, Codes, central_motifs
@@ -40,9 +48,11 @@ class Placed:
         return np.count_nonzero(self.fates > Fate.NOT_AN_A) / max(placed, 1)
 
 
-def place(site_lists: Sequence[SiteList], reference: Reference) -> list[Placed]:
+def place(
+    site_lists: Sequence[SiteList], reference: Reference, account: Account | None = None
+) -> list[Placed]:
     """The lists on one transcript a gene. They all give their places as the first one does."""
-    transcripts, first = Batch(reference.read()), site_lists[0]
+    transcripts, first = Batch(reference.read(account)), site_lists[0]
     if first.windows is not None:
         kept = Batch(one_per_gene(transcripts))
         return [_place_windows(one, kept) for one in site_lists]
@@ -53,11 +63,11 @@ def place(site_lists: Sequence[SiteList], reference: Reference) -> list[Placed]:
 def find_windows(windows: Codes, transcripts: Sequence[Transcript]) -> Found:
     """Every place at which one of `windows` is centred."""
     motifs = sorted({motif for motif in central_motifs(windows) if motif[2] == "A"})
-    wanted = pd.DataFrame({"bases": _as_bytes(windows), "row": np.arange(len(windows))})
+    wanted = pd.DataFrame({"bases": as_bytes(windows), "row": np.arange(len(windows))})
     hits, done = [], 0
     for batch in batches(transcripts):
         sites = Sites.candidates(batch, [motif for motif in motifs if "N" not in motif])
-        bases = _as_bytes(sites.windows(windows.shape[1]))
+        bases = as_bytes(sites.windows(windows.shape[1]))
         table = {"bases": bases, "index": sites.index + done, "position": sites.position}
         hits.append(pd.DataFrame(table).merge(wanted, on="bases"))
         done += len(batch)
@@ -65,7 +75,8 @@ def find_windows(windows: Codes, transcripts: Sequence[Transcript]) -> Found:
     return Sites(transcripts, index, position), rows
 
 
-def _as_bytes(windows: Codes) -> NDArray[np.object_]:
+def as_bytes(windows: Codes) -> NDArray[np.object_]:
+    """Each window as one value, to be looked up."""
     return np.ascontiguousarray(windows).view(f"V{windows.shape[1]}").ravel().astype(object)
 
 
@@ -134,6 +145,12 @@ def _place_coordinates(site_list: SiteList, kept: Batch, find: Finder) -> Placed
     def attempt(origin: int, flipped: bool = False) -> Placed:
         return _judged(site_list, kept, _found(site_list, find, origin, flipped), origin)
 
+    if not (site_list.rows["fate"] > Fate.LOW_COVERAGE).any():
+        raise InputError(
+            f"no row of {site_list.name} has the reads that --min-coverage asks for"
+            if (site_list.rows["fate"] == Fate.LOW_COVERAGE).any()
+            else f"no row of {site_list.name} is of m6A, whose modification code is a"
+        )
     attempts = [attempt(origin) for origin in site_list.origins]
     best = max(attempts, key=lambda one: (one.share_of_a >= MIN_SHARE_OF_A, len(one.rows)))
     if best.share_of_a >= MIN_SHARE_OF_A:
@@ -184,9 +201,10 @@ def _likely_cause(site_list: SiteList, attempt: Callable[..., Placed]) -> str:
         return "They are on the opposite strand, so the list's strands are probably reversed."
     for shift in SHIFTS:
         if shift not in origins and attempt(shift).share_of_a >= MIN_SHARE_OF_A:
+            change = f"{shift} is taken from" if shift > 0 else f"{-shift} is added to"
             return (
-                f"The list is shifted: they are at an A after {-shift:+} is added to each "
-                "position and the first base is counted as 0, as it is in a BED file's starts."
+                f"The list is shifted: its rows are at an A once {change} each position. "
+                "A BED file counts its starts from 0, unless each start equals its end."
             )
     return "The list is probably of another assembly or release than the reference."
 

@@ -46,7 +46,7 @@ def read_site_list(path: Path, thresholds: Thresholds, sheet: str | None = None)
     if rows.empty:
         raise InputError(f"{path} has a header and no rows")
     if "level" in rows and (layout.in_percent or rows["level"].max() > 1):
-        rows["level"] /= 100
+        rows["level"] = (rows["level"] / 100).round(9)
     is_m6anet = "probability" in layout.columns
     origins = (0,) if layout.is_bed or is_m6anet else (0, 1)
     return from_coordinates(path.name, rows, origins, thresholds)
