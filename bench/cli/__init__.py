@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bench import __version__
-from bench.cli import benchmark, building, data, models, sites, study, web
+from bench.cli import benchmark, building, data, models, reproduction, sites, study, web
 from bench.cli.options import EachOnce
 from bench.console import note
 from bench.errors import InputError
@@ -18,7 +18,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
-for commands in (benchmark.app, study.app, data.app, building.app, models.app, sites.app, web.app):
+for commands in (
+    benchmark.app,
+    study.app,
+    reproduction.app,
+    data.app,
+    building.app,
+    models.app,
+    sites.app,
+    web.app,
+):
     for command in commands.registered_commands:
         command.cls = EachOnce
     app.add_typer(commands)

@@ -1,4 +1,4 @@
-"""`run`, `leaderboard`, `reproduce` and `export`."""
+"""`run`, `leaderboard` and `export`."""
 
 import json
 from pathlib import Path
@@ -116,26 +116,6 @@ def leaderboard(
     file = FILES[choose(form, FILES, "format")]
     benchmark.leaderboard(out, pages)
     print(((pages or out) / file).read_text(encoding="utf-8"), end="")
-
-
-@app.command()
-def reproduce(
-    paper: Annotated[
-        list[str] | None, Option(metavar="m6age|ram-esvm", help="Repeatable.", show_default="both")
-    ] = None,
-    pages: Annotated[Path, Option(help="The folder for the report.")] = Path("leaderboards"),
-    data_dir: options.DataDir = None,
-    out: options.Out = Path("results"),
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-) -> None:
-    """Rebuild the tables of the m6AGE and RAM-ESVM papers, published beside measured."""
-    from bench.reproduction.page import rebuild
-
-    done = rebuild(paper, pages=pages, data_dir=data_dir, out=out, jobs=jobs, scheduler=scheduler)
-    print(done.page.read_text(encoding="utf-8"), end="")
-    note(f"Wrote {done.page}")
-    fail_if(done.failures)
 
 
 @app.command()

@@ -1,1 +1,1 @@
-"""`reproduce`: the two papers' tables from our runs, with a verdict on each quoted figure."""
+"""`reproduce`: figures quoted from papers, held against arithmetic and against our own runs."""

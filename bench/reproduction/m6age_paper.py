@@ -1,15 +1,15 @@
-"""The tables, figures and claims of the m6AGE paper."""
+"""The tables, figures and conclusions of the m6AGE paper."""
 
 from typing import TYPE_CHECKING, Any
 
 from bench.drawing import BLUE, ORANGE
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph
 from bench.report.figures import Drawing, plot_curves
-from bench.reproduction.quoted import Quote, quotes
+from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
-from bench.reproduction.tables import figure, judge, table
+from bench.reproduction.tables import judge, quoted_figure, table
 from bench.scoring.metrics import curves
-from predictors.registry import CONTROLS
+from predictors.registry import CONTROLS, REGISTRY
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -18,6 +18,7 @@ TITLE = "m6AGE (Wang et al. 2021)"
 BALANCED = ("A101", "A25", "H41")
 DATASETS = (*BALANCED, "S21")
 METHODS = ("m6age", "m6a-hpcs", "targetm6a", "ram-npps", "m6apred-el", "deepm6aseq")
+WINDOW_CONTROLS = tuple(name for name in CONTROLS if not REGISTRY[name].needs_context)
 CLASSIFIERS = ("random-forest", "logistic-regression", "decision-tree")
 ADDED_CLASSIFIERS = ("lightgbm", "xgboost")
 SHOWN = ("acc", "mcc", "sen", "spe", "auc")
@@ -29,7 +30,7 @@ def m6age(dataset: str) -> Run:
     return Run(dataset, "m6age")
 
 
-def methods(dataset: str, names: tuple[str, ...] = METHODS + CONTROLS) -> dict[str, Run]:
+def methods(dataset: str, names: tuple[str, ...] = METHODS + WINDOW_CONTROLS) -> dict[str, Run]:
     return {name: Run(dataset, name) for name in names}
 
 
@@ -51,10 +52,6 @@ IMBALANCE = {"weights": m6age("S21")} | {
 }
 
 
-def quoted() -> list[Quote]:
-    return [quote for quote in quotes() if quote.run.dataset in DATASETS]
-
-
 def runs() -> list[Run]:
     groups = [
         *map(methods, DATASETS),
@@ -65,7 +62,7 @@ def runs() -> list[Run]:
     return [run for group in groups for run in group.values()]
 
 
-def claims(measured: Measurements) -> list[str]:
+def conclusions(measured: Measurements, claims: list[Claim]) -> list[str]:
     found = [
         f"m6AGE beats the five earlier methods on {d}: "
         + judge(measured, m6age(d), methods(d, METHODS), "auc")
@@ -76,30 +73,30 @@ def claims(measured: Measurements) -> list[str]:
         + judge(measured, m6age(d), classifiers(d, CLASSIFIERS), "auc")
         for d in BALANCED
     ]
-    for quote in (q for q in quoted() if q.metric == "graph_share" and q.run in measured.rows):
-        share = measured.rows[quote.run]["graph_share"]
-        without = {"sequence features alone": quote.run.using(graph=False)}
+    for claim in (c for c in claims if "graph_share" in c.figures and c.run in measured.rows):
+        share = measured.rows[claim.run]["graph_share"]
+        verdict = "supported" if claim.matches("graph_share", share) else "not supported"
+        without = {"sequence features alone": claim.run.using(graph=False)}
         found.append(
-            f"The graph gives {figure(quote.metric, quote.value)} of the top 20 features on "
-            f"{quote.run.dataset}: {'supported' if quote.matches(share) else 'not supported'} "
-            f"({share:.0%}). That it improves the model: "
-            + judge(measured, quote.run, without, "auc")
+            f"The graph gives {quoted_figure(claim, 'graph_share')} of the top 20 features on "
+            f"{claim.run.dataset}: {verdict} ({share:.0%}). That it improves the model: "
+            + judge(measured, claim.run, without, "auc")
         )
     return found
 
 
-def sections(measured: Measurements) -> list[Block]:
+def sections(measured: Measurements, claims: list[Claim]) -> list[Block]:
     blocks: list[Block] = [Heading("Table 1: against existing predictors", 3)]
-    blocks += [table(measured, methods(d), SHOWN, d) for d in BALANCED]
+    blocks += [table(measured, claims, methods(d), SHOWN, d) for d in BALANCED]
     blocks += [
         Heading("Table 2: the imbalanced S21", 3),
-        table(measured, methods("S21"), IMBALANCED, "S21"),
+        table(measured, claims, methods("S21"), IMBALANCED, "S21"),
         Paragraph("m6AGE on S21 under each --imbalance setting:"),
-        table(measured, IMBALANCE, IMBALANCED, "Imbalance"),
+        table(measured, claims, IMBALANCE, IMBALANCED, "Imbalance"),
         Heading("Figures 2 and 3: ROC curves", 3),
         Figure(ROC, "ROC curves on A101, A25, H41 and S21"),
         Heading("Table 3: other classifiers on m6AGE's features", 3),
-        *(table(measured, classifiers(d), SHOWN, d) for d in BALANCED),
+        *(table(measured, claims, classifiers(d), SHOWN, d) for d in BALANCED),
         Notes(["LightGBM and XGBoost are not in the paper's table."]),
         Heading("Figure 4: the 20 most important features", 3),
         Figure(IMPORTANCES, "CatBoost's feature importances, graph embeddings in orange"),
@@ -107,7 +104,7 @@ def sections(measured: Measurements) -> list[Block]:
         Heading("Ablation: without the graph", 3),
     ]
     both = {name: run for d in DATASETS for name, run in ablation(d).items()}
-    return [*blocks, table(measured, both, ("acc", "mcc", "auc", "graph_share"), "m6AGE")]
+    return [*blocks, table(measured, claims, both, ("acc", "mcc", "auc", "graph_share"), "m6AGE")]
 
 
 def drawings(measured: Measurements) -> list[Drawing]:

@@ -1,4 +1,4 @@
-"""The reproduction report."""
+"""The report on a user's claims, and that on the two papers whose methods we rebuilt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,27 +7,33 @@ from typing import Any
 
 import pandas as pd
 
-from bench.errors import choose
-from bench.files import write_text
+from bench.console import note
+from bench.errors import InputError, choose
+from bench.files import protect, slug, to_csv, write_text
 from bench.report.document import Block, Heading, Notes, Paragraph, markdown
-from bench.reproduction import m6age_paper, ram_esvm_paper
-from bench.reproduction.quoted import REPRODUCED, controls_for, verdicts
-from bench.reproduction.runs import measure
-from bench.reproduction.tables import verdict_table
+from bench.reproduction import evidence, m6age_paper, ram_esvm_paper
+from bench.reproduction.arithmetic import IMPOSSIBLE
+from bench.reproduction.claims import PUBLISHED, read_claims
+from bench.reproduction.runs import Planner
+from bench.reproduction.verdicts import Judgement, figure_rows, runs_for
+from bench.running.built_in import BuiltIn
+from bench.running.lineup import default_predictors
 from bench.running.runner import PredictorError
+from predictors.registry import REGISTRY
 
 PAPERS = {"m6age": m6age_paper, "ram-esvm": ram_esvm_paper}
-METHOD = (
-    "Quoted figures are the papers'; all others are our runs at seed 0. A figure is reproduced if "
-    "ours lies within the tolerance on either side. A control or a whole-set fit reaches it if it "
-    "is no more than the tolerance below. A claim is supported if the paired 95% interval of every "
-    "gap, corrected for the number of rivals, lies above zero."
+PAPERS_METHOD = (
+    "A figure that a paper gives in words is taken as rounded to the nearest five points. The "
+    "graph's share of m6AGE's features describes the model and not its predictions, so it is "
+    "judged among the conclusions, and is not part of a claim.",
+    "A conclusion that one method beats others is supported if the paired 95% interval of every "
+    "gap, corrected for the number of rivals, lies above zero.",
 )
 
 
 @dataclass(frozen=True)
 class Reproduction:
-    page: Path
+    files: list[Path]  # the page comes first
     verdicts: pd.DataFrame
     failures: list[str]
 
@@ -43,43 +49,103 @@ def reproduce(papers: str | Sequence[str] | None = None, **options: Any) -> pd.D
 def rebuild(
     papers: str | Sequence[str] | None = None,
     *,
-    pages: str | Path = "leaderboards",
+    claims: str | Path | None = None,
+    predictors: str | Sequence[str] | None = None,
+    pages: str | Path | None = None,
     data_dir: str | Path | None = None,
     out: str | Path = "results",
     jobs: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
 ) -> Reproduction:
-    """Run what `papers` ("m6age", "ram-esvm" or both) need, reusing the fits stored in `out`."""
-    listed = [papers] if isinstance(papers, str) else papers or PAPERS
-    names = sorted({choose(name, PAPERS, "paper") for name in listed})
-    chosen = [PAPERS[name] for name in names]
-    quoted = [quote for paper in chosen for quote in paper.quoted()]
-    runs = [run for paper in chosen for run in paper.runs()]
-    runs += [run for quote in quoted for run in (quote.run, *controls_for(quote.run))]
-    measured = measure(runs, out, data_dir, jobs, scheduler)
+    """Judge quoted figures, reusing the fits that are stored in `out`.
 
-    judged = verdicts(quoted, measured)
+    Parameters
+    ----------
+    papers
+        "m6age", "ram-esvm" or, by default, both.
+    claims
+        A TOML file of any paper's figures, to judge in their place.
+    predictors
+        The built-in predictors that `claims` are compared with; by default, all default ones.
+    pages
+        The folder for the report; by default "leaderboards", or `out` with `claims`.
+    """
+    planner = Planner(data_dir, Path(out), jobs, scheduler, force)
+    if claims is None:
+        if predictors:
+            raise InputError("--predictor chooses the baselines for --claims, and needs it")
+        return _on_papers(_listed(papers or list(PAPERS)), planner, Path(pages or "leaderboards"))
+    if papers:
+        raise InputError("give either --paper or --claims")
+    names = default_predictors() if predictors is None else _listed(predictors)
+    baselines = [BuiltIn.named(choose(name, REGISTRY, "predictor")).method for name in names]
+    return _on_claims(Path(claims).expanduser(), baselines, planner, Path(pages or out))
+
+
+def _on_claims(path: Path, baselines: list[str], planner: Planner, pages: Path) -> Reproduction:
+    claims = read_claims(path, planner)
+    page, table = (pages / f"claims-{slug(path.stem)}{ending}" for ending in (".md", ".csv"))
+    protect([page, table], [path, *(file for one in claims for file in one.split.dataset.files)])
+    pages.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made fails before the fits
+    for claim in claims:  # this takes no time, and the fits may take long
+        note(f"{claim.title}: the arithmetic is {claim.arithmetic.verdict}.")
+    runs = [run for claim in claims for run in runs_for(claim, baselines, whole_set=True)]
+    measured = planner.measure(runs)
+
+    judgements = [Judgement(claim, measured, baselines) for claim in claims]
     blocks: list[Block] = [
-        Heading("The papers, reproduced", 1),
-        Paragraph(_tally(judged)),
-        Paragraph(METHOD),
+        Heading(f"The claims in {path.name}", 1),
+        Paragraph(evidence.tally(judgements)),
+        evidence.claim_table(judgements),
+        *(block for one in judgements for block in evidence.section(one)),
+        Heading("How to read this"),
+        Notes([*evidence.METHOD, *measured.failures]),
     ]
-    for paper in chosen:
-        blocks += [Heading(paper.TITLE), Heading("Claims", 3), Notes(paper.claims(measured))]
-        blocks += [Heading("Quoted figures", 3), verdict_table(verdicts(paper.quoted(), measured))]
-        blocks += paper.sections(measured)
-        for drawing in paper.drawings(measured):
-            drawing.save(Path(pages))
-    # One paper's report must not replace that of both.
-    page = Path(pages, "reproduction.md" if len(names) > 1 else f"reproduction-{names[0]}.md")
+    verdicts = figure_rows(judgements)
     write_text(page, markdown(blocks))
-    return Reproduction(page, judged, measured.failures)
+    write_text(table, to_csv(verdicts))
+    return Reproduction([page, table], verdicts, measured.failures)
 
 
-def _tally(judged: pd.DataFrame) -> str:
-    counts = "; ".join(f"{n} {verdict}" for verdict, n in judged["verdict"].value_counts().items())
-    shared = ((judged["verdict"] == REPRODUCED) & (judged["control"] != "")).sum()
-    return (
-        f"Of {len(judged)} quoted figures: {counts}. A control that knows only the central 5-mer "
-        f"or the base composition also reaches {shared} of the reproduced ones."
-    )
+def _on_papers(listed: list[str], planner: Planner, pages: Path) -> Reproduction:
+    names = sorted({choose(name, PAPERS, "paper") for name in listed})
+    claims = {PAPERS[n]: read_claims(PUBLISHED, planner, PAPERS[n].DATASETS) for n in names}
+    runs = [run for paper in claims for run in paper.runs()]
+    runs += [run for own in claims.values() for claim in own for run in runs_for(claim)]
+    measured = planner.measure(runs)
+
+    judgements: list[Judgement] = []
+    sections: list[Block] = []
+    for paper, own in claims.items():
+        judged = [Judgement(claim, measured, paper.METHODS) for claim in own]
+        judgements += judged
+        sections += [Heading(paper.TITLE), *_verdict_blocks(judged)]
+        sections += [Heading("The paper's conclusions", 3), Notes(paper.conclusions(measured, own))]
+        sections += paper.sections(measured, own)
+        for drawing in paper.drawings(measured):
+            drawing.save(pages)
+    opening = [Heading("The papers, reproduced", 1), Paragraph(evidence.tally(judgements))]
+    # One paper's report must not replace that of both.
+    page = pages / ("reproduction.md" if len(names) > 1 else f"reproduction-{names[0]}.md")
+    write_text(page, markdown([*opening, Notes([*evidence.METHOD, *PAPERS_METHOD]), *sections]))
+    return Reproduction([page], figure_rows(judgements), measured.failures)
+
+
+def _verdict_blocks(judged: list[Judgement]) -> list[Block]:
+    impossible = [
+        f"{one.claim.title}: {one.claim.arithmetic.reason}"
+        for one in judged
+        if one.claim.arithmetic.verdict == IMPOSSIBLE
+    ]
+    return [
+        Heading("Claims", 3),
+        evidence.claim_table(judged),
+        *([Notes(impossible)] if impossible else []),
+        Heading("Quoted figures", 3),
+        evidence.figure_table(judged),
+    ]
+
+
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

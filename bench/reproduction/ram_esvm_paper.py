@@ -1,15 +1,17 @@
-"""The tables and claims of the RAM-ESVM paper, and what whole-set fitting does on its dataset."""
+"""The tables and conclusions of the RAM-ESVM paper, and what whole-set fitting does on S51."""
 
 from dataclasses import replace
 
 from bench.report.document import Block, Heading, Notes, Paragraph, Table
 from bench.report.figures import Drawing
-from bench.reproduction.quoted import Quote, quotes
+from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
 from bench.reproduction.tables import figure, judge, table
 
 TITLE = "RAM-ESVM (Chen, Xing and Zou 2017) and other methods on S51"
 DATASET = "S51"
+DATASETS = (DATASET,)
+METHODS = ("ram-esvm", "m6a-hpcs", "ram-npps", "targetm6a")  # that `runs` has in ten folds
 SHOWN = ("sen", "spe", "acc", "mcc")
 
 
@@ -52,10 +54,6 @@ def three_ways(run: Run) -> list[Run]:
     return [run, run.leaking, replace(run.leaking, shuffled=True)]
 
 
-def quoted() -> list[Quote]:
-    return [quote for quote in quotes() if quote.run.dataset == DATASET]
-
-
 def runs() -> list[Run]:
     groups = [FEATURES, MEMBERS, RIVAL, classifiers("psednc"), classifiers("motifs")]
     diagnostic = [way for run in IN_FOLD.values() for way in three_ways(run)]
@@ -63,7 +61,7 @@ def runs() -> list[Run]:
     return [*(run for group in groups for run in group.values()), *votes, *diagnostic]
 
 
-def claims(measured: Measurements) -> list[str]:
+def conclusions(measured: Measurements, claims: list[Claim]) -> list[str]:
     def both_ways(run: Run, rivals: dict[str, Run]) -> str:
         others = {name: rival for name, rival in rivals.items() if rival != run}
         leaking = {n: r.leaking if r == MOTIF else r for n, r in others.items()}
@@ -83,7 +81,7 @@ def claims(measured: Measurements) -> list[str]:
     ]
 
 
-def sections(measured: Measurements) -> list[Block]:
+def sections(measured: Measurements, claims: list[Claim]) -> list[Block]:
     versus = {"RAM-ESVM": VOTE, "RAM-ESVM, tuned": TEN_FOLD_VOTE} | RIVAL
     return [
         Paragraph(
@@ -91,15 +89,15 @@ def sections(measured: Measurements) -> list[Block]:
             "which 2,614 literal refits would be slow."
         ),
         Heading("Table 1: features", 3),
-        table(measured, FEATURES, SHOWN, "SVM on"),
+        table(measured, claims, FEATURES, SHOWN, "SVM on"),
         Heading("Table 2: classifiers", 3),
-        table(measured, classifiers("psednc"), SHOWN, "On PseDNC"),
-        table(measured, classifiers("motifs"), SHOWN, "On motifs"),
+        table(measured, claims, classifiers("psednc"), SHOWN, "On PseDNC"),
+        table(measured, claims, classifiers("motifs"), SHOWN, "On motifs"),
         Notes(["scikit-learn's classifiers stand in for WEKA's, and its decision tree for J48."]),
         Heading("Table 3: the vote and its members", 3),
-        table(measured, MEMBERS | {"RAM-ESVM": VOTE}, SHOWN),
+        table(measured, claims, MEMBERS | {"RAM-ESVM": VOTE}, SHOWN),
         Heading("Table 4: against M6A-HPCS", 3),
-        table(measured, versus, SHOWN),
+        table(measured, claims, versus, SHOWN),
         Heading("Diagnostic: whole-set fitting", 3),
         Paragraph(
             "Motifs and propensities are learned from labels. Learning them from all windows "

@@ -1,19 +1,21 @@
-"""What both papers' sections are built from: tables of runs, and judged claims."""
+"""What both papers' sections are built from: tables of runs, and judged conclusions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
 from bench.report import leaderboard
 from bench.report.document import Table
 from bench.report.verdict import listing
-from bench.reproduction.quoted import NOT_REPRODUCED, ONLY_WHOLE_SET, quotes
+from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
 from bench.scoring import metrics
 from bench.scoring.statistics import Estimate, auc, gap
 
-TITLES = leaderboard.TITLES | {"graph_share": "Graph's share of the top 20"}
+TITLES = leaderboard.TITLES | {
+    "precision": "Precision %",
+    "graph_share": "Graph's share of the top 20",
+}
 PROTOCOLS = {"holdout": "holdout", "cv": "10-fold", "jackknife": "jackknife"}
 
 
@@ -23,11 +25,25 @@ def figure(metric: str, value: float | None) -> str:
     return leaderboard.number(metric, value, 4)
 
 
+def quoted_figure(claim: Claim, metric: str) -> str:
+    """With the digits that the paper gives, in the unit of our own column."""
+    digits = claim.figures[metric].digits
+    if claim.wording:
+        return claim.wording
+    if metric == "graph_share":
+        return f"{digits:%}"
+    return f"{digits.scaleb(2) if metric in leaderboard.PERCENTAGES else digits:f}"
+
+
 def table(
-    measured: Measurements, runs: Mapping[str, Run], shown: Sequence[str], heading: str = "Method"
+    measured: Measurements,
+    claims: Sequence[Claim],
+    runs: Mapping[str, Run],
+    shown: Sequence[str],
+    heading: str = "Method",
 ) -> Table:
     """Our figures, each with the quoted one beside it where there is one."""
-    published = {(q.run, q.metric): q.wording or figure(q.metric, q.value) for q in quotes()}
+    published = {(c.run, m): quoted_figure(c, m) for c in claims for m in c.figures}
     rows = []
     for name, run in runs.items():
         row = measured.rows.get(run, {})
@@ -39,21 +55,6 @@ def table(
         ]
         rows.append([name, PROTOCOLS[row["protocol"]] if row else absent, *cells])
     return Table([heading, "Protocol", *(TITLES[metric] for metric in shown)], rows)
-
-
-def verdict_table(verdicts: pd.DataFrame) -> Table:
-    rows = [
-        [
-            *(v["dataset"], v["method"], TITLES[v["metric"]]),
-            v["wording"] or figure(v["metric"], v["quoted"]),
-            *(figure(v["metric"], v[column]) for column in ("ours", "whole_set", "tolerance")),
-            v["verdict"] + _remark(v),
-            *(v["control"], v["source"]),
-        ]
-        for v in verdicts.to_dict("records")
-    ]
-    header = ["Dataset", "Method", "Metric", "Quoted", "Ours", "Whole-set", "Tolerance", "Verdict"]
-    return Table([*header, "Also reached by", "Source"], rows)
 
 
 def judge(measured: Measurements, claimed: Run, rivals: Mapping[str, Run], metric: str) -> str:
@@ -76,15 +77,6 @@ def judge(measured: Measurements, claimed: Run, rivals: Mapping[str, Run], metri
     if close:
         return f"highest, but not distinguishable from {listing(close)} ({figures})."
     return f"supported ({figures})."
-
-
-def _remark(verdict: dict[str, Any]) -> str:
-    above = verdict["quoted"] + verdict["tolerance"]
-    if verdict["verdict"] == NOT_REPRODUCED and verdict["ours"] > above:
-        return " (ours is higher)"
-    if verdict["verdict"] == ONLY_WHOLE_SET and verdict["whole_set"] > above:
-        return ", which overshoots it"
-    return ""
 
 
 def _estimate(measured: Measurements, run: Run, metric: str) -> Estimate:

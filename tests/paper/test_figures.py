@@ -3,23 +3,24 @@
 import pytest
 from pytest import approx
 
-from bench.reproduction.quoted import quotes
-from bench.reproduction.runs import Run, measure
+from bench.reproduction.claims import PUBLISHED, read_claims
+from bench.reproduction.runs import Planner, Run
 
 MEMBER = "predictors.m6apred_el:Member"
+# How far ours may drift from a quoted figure before a test fails. The report's verdicts do not
+# use these, but tolerances that follow from the size of each test set.
 HELD = {
-    ("A101", "m6age"): ("auc", "mcc"),
-    ("H41", "m6age"): ("mcc",),
-    ("A25", "m6age"): ("auc", "mcc"),
-    ("S21", "m6age"): ("auc", "mcc"),
-    ("A25", "m6apred-el"): ("acc",),
-    ("H41", "targetm6a"): ("acc",),
-    ("H41", "ram-npps"): ("acc",),
-    ("A25", "ram-npps"): ("auc",),
-    ("A101", "deepm6aseq"): ("auc",),
-    ("S51", MEMBER): ("acc",),
+    ("A101", "m6age"): {"auc": 0.01, "mcc": 0.02},
+    ("H41", "m6age"): {"mcc": 0.02},
+    ("A25", "m6age"): {"auc": 0.02, "mcc": 0.05},
+    ("S21", "m6age"): {"auc": 0.02, "mcc": 0.05},
+    ("A25", "m6apred-el"): {"acc": 0.02},
+    ("H41", "targetm6a"): {"acc": 0.015},
+    ("H41", "ram-npps"): {"acc": 0.015},
+    ("A25", "ram-npps"): {"auc": 0.025},
+    ("A101", "deepm6aseq"): {"auc": 0.012},
+    ("S51", MEMBER): {"acc": 0.02},
 }
-QUOTES = [q for q in quotes() if q.metric in HELD.get((q.run.dataset, q.run.predictor), ())]
 
 # The 5-mer control passes some quoted figures, so the SVM methods are also held to AUCs of our
 # own, from independent trial implementations.
@@ -37,20 +38,32 @@ VOTE = Run("S51", "ram-esvm", "jackknife")
 
 
 @pytest.fixture(scope="module")
-def measured(tmp_path_factory):
-    runs = [*(quote.run for quote in QUOTES), *FLOORS, *SHORTCUT, PLACED, VOTE, VOTE.leaking]
-    done = measure(runs, tmp_path_factory.mktemp("results"))
+def claims():
+    return read_claims(PUBLISHED, Planner())
+
+
+@pytest.fixture(scope="module")
+def measured(claims, tmp_path_factory):
+    held = [claim.run for claim in claims if (claim.run.dataset, claim.run.predictor) in HELD]
+    runs = [*held, *FLOORS, *SHORTCUT, PLACED, VOTE, VOTE.leaking]
+    done = Planner(out=tmp_path_factory.mktemp("results")).measure(runs)
     assert not done.failures
     return done
 
 
-def test_every_figure_that_we_hold_is_quoted():
-    assert len(QUOTES) == sum(map(len, HELD.values())) + 2  # the member stands for three
+@pytest.mark.parametrize("held", HELD, ids=" ".join)
+def test_quoted_figures(claims, measured, held):
+    chosen = [claim for claim in claims if (claim.run.dataset, claim.run.predictor) == held]
+    assert chosen
+    for claim in chosen:
+        for metric, drift in HELD[held].items():
+            ours = measured.rows[claim.run][metric]
+            assert ours == approx(claim.figures[metric].value, abs=drift)
 
 
-@pytest.mark.parametrize("quote", QUOTES, ids=lambda q: f"{q.run.dataset} {q.method} {q.metric}")
-def test_quoted_figure(measured, quote):
-    assert measured.rows[quote.run][quote.metric] == approx(quote.value, abs=quote.tolerance)
+def test_the_arithmetic_of_the_m6age_paper_is_possible_on_our_test_sets(claims):
+    checked = [claim for claim in claims if claim.arithmetic.verdict != "not checked"]
+    assert [claim.arithmetic.verdict for claim in checked] == ["possible"] * 8
 
 
 @pytest.mark.parametrize("run", FLOORS, ids=lambda run: f"{run.dataset} {run.predictor}")
