@@ -37,6 +37,7 @@ Dataset = Annotated[
 Predictor = Annotated[
     str, Option(help="The built-in predictor to train.", rich_help_panel=options.MODELS)
 ]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds the predictor.")]
 ModelFile = Annotated[Path | None, Option("--model", help="A file saved by train.")]
 Specificity = Annotated[float, Option(help="Call the sites that reach this held-out specificity.")]
 
@@ -50,7 +51,7 @@ class Training(options.Files):
     predictor: Predictor = "mosaic"
     settings: options.Settings = None
     imbalance: options.Imbalance = None
-    seed: options.Seed = 0
+    seed: Seed = 0
     jobs: options.Jobs = None
 
     @property

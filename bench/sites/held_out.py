@@ -91,7 +91,7 @@ def _bare_context(dataset: Dataset, data_dir: str | Path | None) -> pd.DataFrame
     index, names = pd.factorize(dataset.column("transcript"))
     by_name = {one.name: one for one in read_reference_of(dataset.name, data_dir).read()}
     bare = [by_name[name].at_level("mrna") for name in names]
-    return Sites(bare, index, np.subtract(dataset.column("position"), 1)).context()
+    return Sites(bare, index, np.asarray(dataset.column("position")) - 1).context()
 
 
 def _regions(dataset: Dataset) -> NDArray[np.str_]:

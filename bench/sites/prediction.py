@@ -38,7 +38,8 @@ def predict(
     motifs = pd.Series(central_motifs(codes))
     reasons = motifs.map({motif: _why_not_scanned(motif, model) for motif in motifs.unique()})
     if (unscanned := reasons != "").any() and not all_motifs:
-        judged.loc[unscanned, ["call", "specificity"]] = 0, np.nan
+        judged.loc[unscanned, "call"] = 0
+        judged.loc[unscanned, "specificity"] = np.nan
         note(
             f"No call is made for {unscanned.sum():,} of {len(table):,} windows, whose central "
             "5-mers this model does not scan. The column `note` says why."

@@ -84,8 +84,9 @@ class SavedModel(Entrant):
             if seen is None
             else f"Of the {split.is_tested.sum():,} test windows, {seen:,} {how}."
         )
-        remark = f"It is {self.model.name}, and was not refitted here. {overlap}"
-        remark += " Its figures are therefore too good." * bool(seen)
+        trained_on = self.model.provenance.dataset
+        remark = f"{self.label} is a saved model from {trained_on}, and was not refitted. {overlap}"
+        remark += " That flatters its figures." * bool(seen)
         return super().facts(split) | {"trained_on_tested": seen, "remark": remark}
 
     def overlap(self, tested: Dataset) -> tuple[int | None, str]:

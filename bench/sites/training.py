@@ -1,5 +1,6 @@
 """Training a model: one fit on the training part, and held-out fits that calibrate it."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout, suppress
@@ -58,9 +59,13 @@ def train(
     source = _source(Source.of(dataset, **data_options), species)
     (entrant,) = entrants([predictor], settings, seed, imbalance, device)
     if output is not None:
+        output = Path(output).expanduser()
         model_file.require_savable(_registry_name(entrant), entrant.label)
+        _require_writable(output)
     folds = _folds(load_dataset(source))
     protect([output], folds.dataset.files)
+    for text in folds.dataset.notes:
+        note(text)
     if species and not getattr(entrant.build(), "uses_context", False):
         folds = replace(folds, trainable=_sample(folds.dataset))
     entrant = entrant.on(folds)
@@ -73,7 +78,7 @@ def train(
 
     model = _kept(entrant, folds, trained) if reuse and _registry_name(entrant) else trained()
     if output is not None:
-        _save(model, Path(output).expanduser())
+        _save(model, output)
     return model
 
 
@@ -171,6 +176,13 @@ def _kept(entrant: Entrant, folds: Split, trained: Callable[[], Model]) -> Model
     except OSError as error:
         note(f"The model cannot be kept ({error.strerror}), so its next use will train it again.")
     return model
+
+
+def _require_writable(path: Path) -> None:
+    """Before the training, which may take minutes."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"a model cannot be written to {path}. Choose another place.")
 
 
 def _save(model: Model, path: Path) -> None:

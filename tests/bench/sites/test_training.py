@@ -181,6 +181,7 @@ def test_train_keeps_its_input_and_says_when_the_file_holds_windows(command):
     Path("link.m6a").hardlink_to("mine.csv")
     status, _, err = command(*train, "control-motif", "--output", "link.m6a")
     assert (status, Path("mine.csv").read_text()) == (2, before) and "overwrite" in err
+    assert "cannot be written" in command(*train, "mosaic", "--output", "mine.csv/m.m6a")[2]
     assert "Share it only" not in command(*train, "control-motif", "--output", "a.m6a")[2]
     assert "Share it only" in command(*train, "svm-pseknc", "--output", "b.m6a")[2]
 
