@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from predictors.sequences import Codes, encode
 
 # Known for a whole mRNA. The codon distances are negative upstream of the codon's first base.
-MRNA_COLUMNS = ("to_5prime_end", "to_3prime_end", "from_start_codon", "from_stop_codon")
+CODON_COLUMNS = ("from_start_codon", "from_stop_codon")
+MRNA_COLUMNS = ("to_5prime_end", "to_3prime_end", *CODON_COLUMNS)
 # Known for a placed transcript. The first exon has no previous junction, nor the last a next one.
 EXON_COLUMNS = (
     "to_previous_junction",

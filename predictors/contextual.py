@@ -5,9 +5,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predictors.base import SCORING_BLOCK, Floats, Labels, Predictor
+from predictors.base import Floats, Labels, Predictor
 from predictors.context import LEVELS, InContext
 from predictors.threads import blocks, in_threads, serial_blas
+
+BLOCK = 2048  # windows that one thread scores at a time
 
 
 class ContextPredictor(Predictor):
@@ -50,7 +52,7 @@ class ContextPredictor(Predictor):
             scores[rows] = self._score_in_context(windows[rows].at_level(self.levels_[-1]))
 
         with serial_blas():
-            in_threads(score, blocks(len(codes), SCORING_BLOCK))
+            in_threads(score, blocks(len(codes), BLOCK))
         return scores
 
     def details(self) -> dict[str, Any]:

@@ -6,8 +6,6 @@ from predictors.base import Floats, Labels, Predictor
 from predictors.classifiers import Classifier
 from predictors.context import InContext
 from predictors.contextual import ContextPredictor
-from predictors.features.context import Context, central_bases
-from predictors.features.word_table import WordTable
 from predictors.imbalance import WEIGHTING_MODES, applied_mode, sample_weights
 from predictors.mosaic_context import ContextModel
 from predictors.sequences import Codes, tally, words
@@ -23,19 +21,22 @@ TREE_OPTIONS = {
 
 
 class Mosaic(ContextPredictor):
-    """Boosted trees on a site's context, blended with a linear model of gapped words.
+    """Boosted trees blended with a linear model of gapped words or, given context, a network.
 
-    The trees find interactions, such as a motif that matters only outside coding sequence. The
-    linear model adds up thousands of effects that are each too weak for a split.
+    On bare windows, the trees find interactions, such as a motif that matters only outside coding
+    sequence, and the linear model adds up thousands of effects that are each too weak for a split.
+    Where the training data has context, a small convolutional network takes the place of both.
 
     Parameters
     ----------
     iterations, learning_rate
-        The number of CatBoost trees, and the step that each takes.
+        Without context, the number of CatBoost trees, and the step that each takes.
     linear_share
-        The linear model's share of the blended log-odds, from 0 to 1.
+        Without context, the linear model's share of the blended log-odds, from 0 to 1.
     context
         Whether to use the context, where the training data has some.
+    epochs
+        With context, how often the network sees each site. A small dataset gets more.
 
     Examples
     --------
@@ -54,6 +55,7 @@ class Mosaic(ContextPredictor):
         imbalance: str = "weights",
         random_state: int = 0,
         context: bool = True,
+        epochs: int = 12,
     ) -> None:
         self.iterations = iterations
         self.learning_rate = learning_rate
@@ -61,8 +63,13 @@ class Mosaic(ContextPredictor):
         self.imbalance = imbalance
         self.random_state = random_state
         self.context = context
+        self.epochs = epochs
 
     def _fit(self, codes: Codes, labels: Labels) -> None:
+        # These need numba, which a scan with the network should not wait for.
+        from predictors.features.context import Context
+        from predictors.features.word_table import WordTable
+
         if not 0 <= self.linear_share <= 1:
             raise ValueError(f"linear_share is from 0 to 1, not {self.linear_share}")
         options = TREE_OPTIONS | {
@@ -81,7 +88,9 @@ class Mosaic(ContextPredictor):
         return (1 - self.linear_share) * trees + self.linear_share * linear
 
     def _fit_in_context(self, windows: InContext, labels: Labels) -> None:
-        self.model_ = ContextModel(self.imbalance, self.random_state).fit(windows, labels)
+        self.model_ = ContextModel(self.epochs, self.imbalance, self.random_state).fit(
+            windows, labels
+        )
         self.imbalance_ = applied_mode(self.imbalance, labels)
 
     def _score_in_context(self, windows: InContext) -> Floats:
@@ -118,6 +127,8 @@ class PlainTrees(Predictor):
 
 
 def _plain_counts(codes: Codes) -> Floats:
+    from predictors.features.context import central_bases
+
     half = codes.shape[1] // 2
     shapes = [tuple(range(k)) for k in (1, 2, 3, 4)] + [(0, gap + 1) for gap in (1, 2, 3)]
     counts = [tally(words(codes, shape), 4 ** len(shape)) for shape in shapes]

@@ -9,9 +9,27 @@ from predictors.contextual import ContextPredictor
 from predictors.imbalance import WEIGHTING_MODES, applied_mode
 from predictors.sequences import Codes
 
+TREE_OPTIONS = {
+    "iterations": 60,
+    "learning_rate": 0.2,
+    "depth": 6,
+    "l2_leaf_reg": 20,
+    "border_count": 128,
+    "leaf_estimation_iterations": 1,
+    "bootstrap_type": "No",
+}
+
 
 class PositionControl(ContextPredictor):
-    """Small boosted trees on the context, with no sequence. Without context, every score is 0."""
+    """Small boosted trees on the context, with no sequence. Without context, every score is 0.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"sequence": "GGACU", "to_3prime_end": [100, 900] * 10})
+    >>> PositionControl().fit(table, [1, 0] * 10).predict(table[:2])
+    array([1, 0])
+    """
 
     imbalance_modes = WEIGHTING_MODES
 
@@ -27,9 +45,10 @@ class PositionControl(ContextPredictor):
 
     def _fit_in_context(self, windows: InContext, labels: Labels) -> None:
         self.imbalance_ = applied_mode(self.imbalance, labels)
-        options = {"iterations": 100, "learning_rate": 0.15, "depth": 5, "border_count": 64}
-        self.trees_ = Classifier("catboost", options, self.imbalance, self.random_state)
-        self.trees_.fit(windows.context, labels)
+        # A quarter of the rows lose their exons, so that a bare mRNA can be scored too.
+        levels = np.random.default_rng(self.random_state).choice([1, 2, 2, 2], len(labels))
+        self.trees_ = Classifier("catboost", TREE_OPTIONS, self.imbalance, self.random_state)
+        self.trees_.fit(windows.at_level(levels).context, labels)
 
     def _score_in_context(self, windows: InContext) -> Floats:
         return np.where(windows.levels() > 0, self.trees_.decision_function(windows.context), 0)
