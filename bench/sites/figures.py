@@ -63,20 +63,22 @@ def draw_metagene(figure: "Figure", profile: pd.DataFrame) -> None:
     """How the calls are spread along an mRNA, beside the spread of all candidates."""
     axes = figure.subplots()
     edges = np.append(profile["start"], profile["end"].iloc[-1])
-    for column, label, style in (
-        ("candidates", "All candidates", {"color": "0.85", "fill": True}),
-        ("calls", "Called sites", {"color": ORANGE, "linewidth": 2, "baseline": None}),
-    ):
-        total = profile[column].sum()
-        shares = 100 * profile[column] / max(total, 1)
-        axes.stairs(shares, edges, label=f"{label} ({total:,})", **style)
+    candidates, calls = profile["candidates"], profile["calls"]
+
+    def shares(counts: pd.Series) -> pd.Series:
+        return 100 * counts / max(counts.sum(), 1)
+
+    label = f"All candidates ({candidates.sum():,})"
+    axes.stairs(shares(candidates), edges, fill=True, color="0.85", label=label)
+    label = f"Called sites ({calls.sum():,})"
+    axes.stairs(shares(calls), edges, baseline=None, color=ORANGE, linewidth=2, label=label)
     for border in (1, 2):
         axes.axvline(border, color=GREY, linestyle="--", linewidth=0.8)
     axes.set_xticks((0.5, 1.5, 2.5), REGION_NAMES)
     axes.tick_params(bottom=False)
     axes.grid(False, axis="x")
     axes.set(xlim=(0, 3), ylim=(0, None), ylabel="Share of the sites in each bin (%)")
-    if not profile["candidates"].any():
+    if not candidates.any():
         axes.set_title("No site lies on a transcript with a known coding region")
     figure.legend(loc="outside upper center", ncols=2)
 

@@ -41,12 +41,13 @@ def _lines(table: pd.DataFrame, separator: str) -> Iterator[str]:
 
 
 def _cells(column: pd.Series, separator: str) -> list[str]:
-    codes, values = pd.factorize(column)
     if pd.api.types.is_numeric_dtype(column):
-        spelt = list(map(str, values.tolist()))
-    else:
-        spelt = [_cell(str(value), separator) for value in values.tolist()]
-    return np.array([*spelt, ""], object)[codes].tolist()  # a missing value has the code -1
+        codes, numbers = pd.factorize(column)  # a missing number gets the code -1
+        return np.array([*map(str, numbers.tolist()), ""], object)[codes].tolist()
+    values = np.asarray(column, object).tolist()
+    spelt = {value: "" if pd.isna(value) else _cell(str(value), separator) for value in set(values)}
+    is_unchanged = all(value is text for value, text in spelt.items())
+    return values if is_unchanged else [spelt[value] for value in values]
 
 
 def _cell(text: str, separator: str) -> str:

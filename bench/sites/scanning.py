@@ -18,7 +18,7 @@ from bench.sites.metagene import metagene_positions
 from bench.sites.model import DEFAULT_SPECIFICITY, LEAST_AUC, Model, as_share
 from bench.sites.plot import Plot
 from bench.text import Source
-from predictors.sequences import DRACH, word_names
+from predictors.sequences import BASES, DRACH, word_names
 
 
 def scan(
@@ -116,7 +116,7 @@ class Scan:
                 "metagene": metagene_positions(context),
             }
         )
-        self._count(batch, table)
+        self._count(sites, table)
         return table
 
     def judge(self, sites: Sites, context: pd.DataFrame) -> pd.DataFrame:
@@ -163,11 +163,12 @@ class Scan:
         self.counts["drach skipped"] += int(np.sum(~scanned))
         return sites[scanned]
 
-    def _count(self, batch: Sequence[Transcript], table: pd.DataFrame) -> None:
+    def _count(self, sites: Sites, table: pd.DataFrame) -> None:
+        batch, centres = sites.transcripts, map(BASES.index, self.model.centres)
         self.counts.update(
             transcripts=len(batch),
-            bases=sum(len(one.sequence) for one in batch),
-            centres=sum(one.sequence.count(base) for one in batch for base in self.model.centres),
+            bases=int(batch.lengths.sum()),
+            centres=sum(int(np.count_nonzero(batch.codes == centre)) for centre in centres),
             scored=len(table),
             called=int(table["call"].sum()),
             padded=int(table["padded"].sum()),
