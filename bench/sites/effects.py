@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from bench.reference import Sites, Transcript, batches
 from bench.reference.placement import Integers
@@ -61,9 +62,8 @@ def _with_sites(
     for batch in batches(transcripts):
         sites = Sites.candidates(batch, scanner.motifs)
         firsts = np.searchsorted(sites.index, range(1, len(batch)))
-        yield from zip(
-            batch, (own.tolist() for own in np.split(sites.position, firsts)), strict=True
-        )
+        for transcript, own in zip(batch, np.split(sites.position, firsts), strict=True):
+            yield transcript, own.tolist()
 
 
 def _edited(transcript: Transcript, edit: Edit) -> Transcript:
@@ -120,12 +120,6 @@ def _compared(scanner: Scan, group: Sequence[Edited]) -> pd.DataFrame:
     ref_of = pd.Index(refs).get_indexer([one.ref.name for one in group])[owner]
     ref, ref_windows = _judged(scanner, list(refs.values()), ref_of, positions[:, 0])
     alt, alt_windows = _judged(scanner, [one.alt for one in group], owner, positions[:, 1])
-    effects = {
-        "lost": ref["call"] > alt["call"],
-        "gained": ref["call"] < alt["call"],
-        "weaker": alt["score"] < ref["score"],
-        "stronger": alt["score"] > ref["score"],
-    }
     names = pd.DataFrame(
         [(one.name, one.gene, one.symbol) for one in refs.values()],
         columns=["transcript", "gene", "symbol"],
@@ -138,9 +132,7 @@ def _compared(scanner: Scan, group: Sequence[Edited]) -> pd.DataFrame:
             "position": ref["position"],
             "score_ref": ref["score"],
             "score_alt": alt["score"],
-            "effect": np.array([*effects, "none"], object)[
-                np.select(list(effects.values()), range(len(effects)), len(effects))
-            ],
+            "effect": _effects(ref, alt),
             "position_alt": alt["position"],
             **{
                 f"{column}_{name}": side[column]
@@ -156,13 +148,25 @@ def _compared(scanner: Scan, group: Sequence[Edited]) -> pd.DataFrame:
     return table[(ref_windows != alt_windows).any(axis=1)].set_index("variant")
 
 
+def _effects(ref: pd.DataFrame, alt: pd.DataFrame) -> NDArray[np.object_]:
+    """The first word that fits. A missing score is neither lower nor higher."""
+    fits = {
+        "lost": ref["call"] > alt["call"],
+        "gained": ref["call"] < alt["call"],
+        "weaker": alt["score"] < ref["score"],
+        "stronger": alt["score"] > ref["score"],
+        "none": np.ones(len(ref), bool),
+    }
+    return np.array(list(fits), object)[np.argmax(list(fits.values()), axis=0)]
+
+
 def _judged(
     scanner: Scan, transcripts: Sequence[Transcript], index: Integers, position: Integers
 ) -> tuple[pd.DataFrame, Codes]:
     """A row and a window for each base. One that is no candidate has no score and no call."""
     lengths = np.array([len(one.sequence) for one in transcripts], int)
     exists = (position != ABSENT) & (position < lengths[index])
-    span = lengths.max(initial=1)
+    span = lengths.max(initial=1)  # a base that comes several times is scored once
     places, rows = np.unique((index * span + position)[exists], return_inverse=True)
     bases = Sites(transcripts, *np.divmod(places, span))
     motifs = bases.motifs()

@@ -77,7 +77,7 @@ def test_bed_counts_unplaced_sites_and_refuses_to_lose_them_all(command, model_p
     Path("t.fa").write_text(f">long\n{genome.spliced('long')}\n>other\nGGACU")
     assert "BED leaves out 1 of" in command(*scan)[2]
     earlier = Path("a.bed").read_text()
-    Path("t.fa").write_text(">other\nGGACU")
+    Path("t.fa").write_text(">long\nGGACU")
     status, _, err = command(*scan)
     assert status == 2 and "places no site" in err and Path("a.bed").read_text() == earlier
 
