@@ -5,13 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from bench.audit.finding import Finding
 from bench.data.building.placing import as_bytes
 from bench.data.built_in import is_built, is_local, read_built_in
-from bench.data.cards import card_names, read_card
+from bench.data.cards import Card, card_names, read_card
 from bench.data.dataset import Dataset
+from bench.data.fetch import folders
+from bench.data.table_cache import cached_table
 from bench.errors import InputError
+from bench.files import digest
 from predictors.sequences import Codes, centre, encode
 
 LARGELY = 0.5  # of the windows of either dataset
@@ -53,7 +57,18 @@ def _at_hand(data_dir: str | Path | None) -> Iterator[tuple[str, Codes]]:
             is_ready = card.recipe.negatives == "matched" and is_built(card)
         if is_ready:
             with suppress(InputError):  # a damaged copy of one is no fault of the user's file
-                yield card.name, encode(read_built_in(card.name, data_dir)[0]["sequence"].tolist())
+                yield card.name, encode(_sequences(card, data_dir).tolist())
+
+
+def _sequences(card: Card, data_dir: str | Path | None) -> pd.Series:
+    """Reading every built-in's files would take longer than the audit, so they are cached."""
+
+    def read() -> pd.DataFrame:
+        return read_built_in(card.name, data_dir)[0][["sequence"]]
+
+    key = digest([file.sha256 for file in card.files])
+    path = folders(card.name)[-1] / "sequences" / f"{key}.npz"
+    return (read() if card.recipe else cached_table(path, read))["sequence"]
 
 
 def _shares(ours: Codes, theirs: Codes) -> tuple[float, float]:

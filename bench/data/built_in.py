@@ -109,7 +109,7 @@ def _read_windows(card: Card, data_dir: Mirror) -> pd.DataFrame:
 
 
 def _follow(card: Card, recipe: Recipe, data_dir: Mirror) -> pd.DataFrame:
-    note(f"building {card.name} from its site lists; this is done once")
+    note(f"building {card.name} from its site lists, to be kept in {folders(card.name)[-1]}")
     lists = [
         read_sites_of(name, Thresholds(), data_dir)
         for name in (*recipe.sites, *recipe.not_negatives)

@@ -1,6 +1,7 @@
 """Tables that took long to build, kept as plain arrays so that reading them runs no code."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -8,7 +9,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from bench.console import note
 from bench.files import replacing
 
 VERSIONS_KEPT = 3  # in a folder, so that two installed releases do not undo each other's work
@@ -21,13 +21,11 @@ def cached_table(path: Path, build: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         return _read(path)
     except (OSError, BadZipFile, EOFError, ValueError):
         table = build()
-    try:
+    with suppress(OSError):  # a cache that cannot be written costs only time
         _write(path, table)
         by_age = sorted(path.parent.glob(f"*{path.suffix}"), key=lambda one: one.stat().st_mtime)
         for outdated in by_age[:-VERSIONS_KEPT]:
             outdated.unlink()
-    except OSError as error:
-        note(f"{path.parent} cannot be written ({error.strerror}), so the table is not kept")
     return table
 
 

@@ -30,7 +30,7 @@ def account_lines(placed: Placed, candidates: pd.DataFrame, table: pd.DataFrame)
     origin = f", whose positions count from {placed.origin}" * (len(site_list.origins) > 1)
     lines = [
         f"Kept {len(placed.sites.transcripts):,} transcripts, one for each gene.",
-        f"{site_list.name} has {sum(counts):,} {rows}{origin}:",
+        f"Read {site_list.name} {site_list.how_read}. It has {sum(counts):,} {rows}{origin}:",
         *(f"{count:>12,} {FATES[fate]}" for fate, count in zip(Fate, counts, strict=True) if count),
     ]
     sites, kept = int(candidates["label"].sum()), int(table["label"].sum())

@@ -12,12 +12,12 @@ from bench.data.building.site_lists import Fate, SiteList
 from bench.data.readers import distinct
 from bench.errors import InputError, choose
 from bench.reference import Sites
+from bench.reference.letters import LONGEST, SHORTEST
 from bench.reference.names import accession
 from predictors.sequences import decode
 
 NEGATIVES = ("matched", "all")
 OUTCOMES = ("level", "coverage")
-MIN_LENGTH, MAX_LENGTH = 5, 2001
 MAX_BASES = 500_000_000
 
 Mask = NDArray[np.bool_]
@@ -35,10 +35,10 @@ class Design:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "negatives", choose(self.negatives, NEGATIVES, "--negatives"))
-        if self.length % 2 == 0 or not MIN_LENGTH <= self.length <= MAX_LENGTH:
+        if self.length % 2 == 0 or not SHORTEST <= self.length <= LONGEST:
             raise InputError(
-                f"--length must be odd, so that a window has a centre, and from {MIN_LENGTH} "
-                f"to {MAX_LENGTH:,}"
+                f"--length must be odd, so that a window has a centre, and from {SHORTEST} "
+                f"to {LONGEST:,}"
             )
 
 

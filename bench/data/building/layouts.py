@@ -1,7 +1,8 @@
 """Telling from a site list's first rows what kind it is, and which column holds what."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from bench.data.readers.tables import Row, Rows, column_name
 
@@ -25,7 +26,11 @@ HEADINGS = {  # the earlier of two headings wins
 }
 BED = {"name": 0, "start": 1, "end": 2}
 BED_METHYL = {**BED, "modification": 3, "strand": 5, "coverage": 9, "level": 10}
+BED_GRAPH = (*BED, "level", "coverage")
 BED12_COLUMNS = 12
+NUMBER = re.compile(r"\d[\d.,\s]*([eE][+-]?\d+)?")
+NOT_A_NAME = re.compile(r"(?i)[#>]|(track|browser)\b|[ACGTUN]{11}")
+LIKE_A_LEVEL = re.compile("frac|ratio|percent|pct|level|freq|stoich|rate")
 MODIFICATION_CODE = re.compile(r"([a-z]|m6A)(,.*)?")
 
 
@@ -37,6 +42,15 @@ class Layout:
     is_bed: bool = False  # whose coordinates count from 0
     in_percent: bool = False  # otherwise the levels themselves tell
 
+    def __str__(self) -> str:
+        if self.header:
+            return f"by its columns {', '.join(self.header[n] for n in self.columns.values())}"
+        if not self.is_bed:
+            return "as a table of positions"
+        if self.columns == BED_METHYL:
+            return "as bedMethyl"
+        return "as bedGraph" if "level" in self.columns else "as BED"
+
 
 def is_site_row(row: Row) -> bool:
     return bool(_headed(0, row) or _bare(0, row))
@@ -47,19 +61,37 @@ def layout_of(opening: Rows) -> Layout | None:
     for number, row in opening.items():
         if {"sequence", "label"} <= _roles(row).keys():
             return None
+        below = {later: cells for later, cells in opening.items() if later > number}
         if bare := _bare(number, row):
-            return bare
-        # bedMethyl's columns are known by their places, whatever a header calls them.
-        below = [_bare(later, cells) for later, cells in opening.items() if later > number][:1]
+            return _as_bed_graph(bare, [row, *below.values()]) or bare
         if headed := _headed(number, row):
-            is_methyl = any(one and _is_bed_methyl(one, opening) for one in below)
-            return below[0] if is_methyl else headed
+            return _as_bed_methyl(below) or headed
     return None
 
 
-def _is_bed_methyl(layout: Layout, opening: Rows) -> bool:
-    row = opening[layout.first_row]
-    return layout.columns == BED_METHYL and bool(MODIFICATION_CODE.fullmatch(row[3]))
+def spread(row: Row) -> Row:
+    """A bedMethyl row with a cell for each count. Spaces may separate those after column 9."""
+    first_count = BED_METHYL["coverage"]
+    return [*row[:first_count], *" ".join(row[first_count:]).split()]
+
+
+def _as_bed_methyl(rows: Rows) -> Layout | None:
+    """bedMethyl's columns are known by their places, whatever a header calls them."""
+    for number, row in islice(rows.items(), 1):
+        layout = _bare(number, row)
+        if layout and layout.columns == BED_METHYL and MODIFICATION_CODE.fullmatch(row[3]):
+            return layout
+    return None
+
+
+def _as_bed_graph(layout: Layout, rows: list[Row]) -> Layout | None:
+    """Where BED has names, bedGraph has levels. modkit's has the coverage after them."""
+    fourth = [row[3] for row in rows if len(row) in (4, 5)]
+    is_numeric = all(map(NUMBER.fullmatch, fourth))
+    are_serial = all(map(str.isdecimal, fourth)) and fourth.count("0") < 2
+    if layout.columns != BED or not is_numeric or are_serial:
+        return None
+    return replace(layout, columns=dict(zip(BED_GRAPH, range(len(rows[0])), strict=False)))
 
 
 def _roles(header: Row) -> dict[str, int]:
@@ -68,6 +100,8 @@ def _roles(header: Row) -> dict[str, int]:
         role: [names.index(heading) for heading in headings.split() if heading in names]
         for role, headings in HEADINGS.items()
     }
+    if found["coverage"]:  # covered rows may be unmethylated, so their level must not be missed
+        found["level"] += [number for number, name in enumerate(names) if LIKE_A_LEVEL.search(name)]
     return {role: numbers[0] for role, numbers in found.items() if numbers}
 
 
@@ -96,19 +130,20 @@ def _headed(number: int, header: Row) -> Layout | None:
 
 def _bare(number: int, row: Row) -> Layout | None:
     """The layout of a file with no header, of which `row` is the first."""
-    if len(row) < 2 or row[0].startswith(("#", ">")) or not row[1].isdecimal():
+    if len(row) < 2 or NOT_A_NAME.match(row[0]) or not any(map(NUMBER.fullmatch, row[1:3])):
         return None
-    if len(row) == 2 or row[2] in "+-.":
+    if len(row) == 2 or row[2] in ("+", "-", "."):
         roles = ["name", "start", "strand", "level"][: len(row)]
         return Layout(number, {role: column for column, role in enumerate(roles)})
-    if not row[2].isdecimal():
+    if not NUMBER.fullmatch(row[2]):
         return None
+    row = spread(row)
     is_wide = len(row) > BED_METHYL["level"]
     if is_wide and (len(row) != BED12_COLUMNS or MODIFICATION_CODE.fullmatch(row[3])):
         return Layout(number, BED_METHYL, is_bed=True, in_percent=True)
     columns = dict(BED)
     if len(row) > BED_METHYL["strand"]:
         columns["strand"] = BED_METHYL["strand"]
-    elif len(row) > 3 and row[3] in "+-":
+    elif len(row) > 3 and row[3] in ("+", "-"):
         columns["strand"] = 3
     return Layout(number, columns, is_bed=True)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype, union_categoricals
 
-from bench.data.building.layouts import Layout, is_site_row, layout_of
+from bench.data.building.layouts import BED_METHYL, Layout, is_site_row, layout_of, spread
 from bench.data.building.site_lists import SiteList, Thresholds, from_coordinates, from_windows
 from bench.data.readers import Reading, label_values, read_labelled
-from bench.data.readers.tables import OPENING_ROWS, Rows, is_workbook, sheet_rows, text_rows
+from bench.data.readers.tables import OPENING_ROWS, Row, Rows, is_workbook, sheet_rows, text_rows
 from bench.errors import InputError
 from bench.text import opened, quoted, read_lines
 
@@ -21,7 +21,7 @@ MAX_POSITION = 2**31 - 1
 M6A = r"(?i)(a|m6a|6ma|28871)(,.*)?"  # modkit adds the motif after a comma
 STRANDS = {"+": "+", "1": "+", "+1": "+", "-": "-", "−": "-", "–": "-", "-1": "-"}
 NO_STRAND = (".", "*", "?", "")
-EMPTY = ("", ".", "NA", "N/A", "NaN", "nan", "#N/A")
+EMPTY = ("", ".", "na", "n/a", "nan", "#n/a")
 TEXT_ROLES = ("name", "strand", "modification", "label")
 
 
@@ -37,19 +37,19 @@ def read_site_list(path: Path, thresholds: Thresholds, sheet: str | None = None)
         return _read_windows(path, sheet)
 
     if not lines:
-        blocks = _cells_of_rows(opening, layout)
+        blocks = _cells_of_rows(path, opening, layout)
     elif layout.is_bed and len(lines[layout.first_row - 1].split()) > max(layout.columns.values()):
         blocks = _cells_of_bed(path, layout, lines[layout.first_row - 1])
     else:
-        blocks = _cells_of_rows(text_rows(path, read_lines(path), is_site_row), layout)
+        blocks = _cells_of_rows(path, text_rows(path, read_lines(path), is_site_row), layout)
     rows = _stacked([_values(path, cells, layout) for cells in blocks])
     if rows.empty:
-        raise InputError(f"{path} has a header and no rows")
+        raise InputError(f"{path} has no rows of sites")
     if "level" in rows and (layout.in_percent or rows["level"].max() > 1):
         rows["level"] = (rows["level"] / 100).round(9)
     is_m6anet = "probability" in layout.columns
     origins = (0,) if layout.is_bed or is_m6anet else (0, 1)
-    return from_coordinates(path.name, rows, origins, thresholds)
+    return from_coordinates(path.name, str(layout), rows, origins, thresholds)
 
 
 def _read_windows(path: Path, sheet: str | None) -> SiteList:
@@ -62,17 +62,28 @@ def _read_windows(path: Path, sheet: str | None) -> SiteList:
         ) from None
 
 
-def _cells_of_rows(rows: Rows, layout: Layout) -> Iterator[pd.DataFrame]:
+def _cells_of_rows(path: Path, rows: Rows, layout: Layout) -> Iterator[pd.DataFrame]:
     """The cells by role, indexed by row number."""
     rows = {n: row for n, row in rows.items() if n >= layout.first_row and row != layout.header}
-    width = len(layout.header or ())
-    if width and all(len(row) == width + 1 and row[0].isdecimal() for row in rows.values()):
-        rows = {number: row[1:] for number, row in rows.items()}  # R's unheaded row names
+    if layout.columns == BED_METHYL:
+        rows = {number: spread(row) for number, row in rows.items()}
+    elif layout.header:
+        rows = _under(path, layout.header, rows)
     cells = {
         role: [row[column] if column < len(row) else "" for row in rows.values()]
         for role, column in layout.columns.items()
     }
     yield pd.DataFrame(cells, index=list(rows), dtype=str)
+
+
+def _under(path: Path, header: Row, rows: Rows) -> Rows:
+    """The rows with a cell under each heading."""
+    if all(len(row) == len(header) + 1 and row[0].isdecimal() for row in rows.values()):
+        return {number: row[1:] for number, row in rows.items()}  # R's row names have no heading
+    for number, row in rows.items():
+        if len(row) > len(header) and not row[0].startswith("#"):  # as after a decimal comma
+            raise InputError(f"{path}: row {number} has more cells than the header")
+    return rows
 
 
 def _cells_of_bed(path: Path, layout: Layout, first_line: str) -> Iterator[pd.DataFrame]:
@@ -111,8 +122,8 @@ def _values(path: Path, cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     start = _numbers(path, cells["start"], "position", MAX_POSITION, whole=True)
     if "end" in cells:
         span = _numbers(path, cells["end"], "position", MAX_POSITION, whole=True) - start
-        problem = "does not end at its start or one base later. Sites must be single bases"
-        _refuse(path, cells["end"], ~span.isin([0, 1]), f"is the end of a range that {problem}")
+        problem = "is neither the row's start nor one more. Sites are single bases, not peaks."
+        _refuse(path, cells["end"], ~span.isin([0, 1]), problem)
         start -= layout.is_bed & (span == 0)
     rows = pd.DataFrame({"name": text["name"], "position": start.astype(np.int64)})
     if "strand" in text:
@@ -131,7 +142,11 @@ def _values(path: Path, cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
 
 
 def _words(cells: pd.Series) -> pd.Series:
-    return cells.astype("category").map(str.strip, na_action="ignore").astype("category")
+    return (
+        cells.astype("category")
+        .map(lambda word: str(word).strip(), na_action="ignore")
+        .astype("category")
+    )
 
 
 def _numbers(
@@ -145,7 +160,10 @@ def _numbers(
             text = text.str.replace(r"(?<=\d)[,.\s'’](?=\d{3}(?!\d))", "", regex=True)  # noqa: RUF001
         else:
             text = text.str.replace(",", ".").str.rstrip("% ")
-        numbers, is_empty = pd.to_numeric(text, errors="coerce"), text.isin(EMPTY) & (not whole)
+        numbers, is_empty = (
+            pd.to_numeric(text, errors="coerce"),
+            text.str.lower().isin(EMPTY) & (not whole),
+        )
     is_valid = numbers.between(0, most) & ((numbers % 1 == 0) if whole else True)
     _refuse(path, cells, ~(is_valid | is_empty), f"is not a {kind}")
     return numbers

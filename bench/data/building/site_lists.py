@@ -51,6 +51,7 @@ class SiteList:
     """
 
     name: str
+    how_read: str  # in words
     rows: pd.DataFrame
     origins: tuple[int, ...] = (0,)  # the numbers that the list may give to the first base
     windows: Codes | None = None
@@ -58,12 +59,12 @@ class SiteList:
 
 
 def from_coordinates(
-    name: str, rows: pd.DataFrame, origins: tuple[int, ...], thresholds: Thresholds
+    name: str, how_read: str, rows: pd.DataFrame, origins: tuple[int, ...], thresholds: Thresholds
 ) -> SiteList:
     """`rows` may also have the columns `is_m6a`, `probability` and `label`."""
     judged = {"probability", "label"} & set(rows) or {"level", "coverage"} <= set(rows)
     rows = rows.assign(fate=_fates(rows, thresholds))
-    return SiteList(name, rows, origins, has_non_sites=bool(judged))
+    return SiteList(name, how_read, rows, origins, has_non_sites=bool(judged))
 
 
 def from_windows(name: str, windows: pd.DataFrame) -> SiteList:
@@ -72,7 +73,9 @@ def from_windows(name: str, windows: pd.DataFrame) -> SiteList:
     if positives.empty:
         raise InputError(f"{name} has no positive windows")
     rows = pd.DataFrame({"fate": np.full(len(positives), Fate.SITE, np.int8)})
-    return SiteList(name, rows, windows=central_bases(encode(positives.tolist())))
+    return SiteList(
+        name, "as labelled windows", rows, windows=central_bases(encode(positives.tolist()))
+    )
 
 
 def central_bases(windows: Codes) -> Codes:

@@ -19,6 +19,11 @@ from bench.scoring.statistics import auc, gap
 from predictors.sequences import encode
 
 
+@pytest.fixture(autouse=True)
+def no_mirror(tmp_path, monkeypatch):
+    monkeypatch.setenv("M6A_BENCH_DATA", str(tmp_path / "empty"))
+
+
 def problems(dataset, **options):
     return audit(dataset, **options).query("problem").set_index("check")["value"].to_dict()
 

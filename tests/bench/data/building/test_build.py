@@ -16,7 +16,7 @@ BED = "{chromosome}\t{start}\t{end}"
 
 
 @settings(max_examples=8, suppress_health_check=list(HealthCheck))
-@given(st.floats(0.1, 0.8), st.integers(0, 99), st.sampled_from([5, 41, 301]))
+@given(st.floats(0.1, 0.8), st.integers(0, 99), st.sampled_from([11, 41, 301]))
 def test_matching_keeps_as_many_pairs_as_can_be_made(world, listed, unaudited, share, seed, length):
     sites = world.candidates.sample(frac=share, random_state=seed)
     table = bench.build(listed(sites, BED), **world.reference, seed=seed, length=length)
@@ -68,7 +68,7 @@ def test_the_command_writes_what_the_other_commands_read(world, listed, command)
         assert (status, cause in message) == (2, True)
 
 
-def test_overlapping_windows_of_one_gene_are_no_leak(world, listed):
+def test_overlapping_windows_of_one_gene_are_no_leak(world, listed, add_card):
     table = bench.build(listed(world.sites, BED), **world.reference, negatives="all")
     assert bench.audit(table).set_index("check")["value"]["near-overlap"] == 0
     geneless = table.drop(columns=["gene", "transcript"])
@@ -125,10 +125,9 @@ def test_a_recipe_is_built_again_only_when_it_must_be(recipe, tmp_path, capsys, 
     assert load()[0] != checksum
 
 
-def test_an_unwritable_cache_does_not_stop_a_recipe(recipe, tmp_path, capsys):
+def test_an_unwritable_cache_does_not_stop_a_recipe(recipe, tmp_path):
     (tmp_path / "cache").write_text("a file where the folder should be")
     assert bench.load_dataset("first").length == 21
-    assert "is not kept" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_a_row_on_another_isoform_is_carried_through_the_genome(world, listed):
         (METHYL + COUNTS, "chrom\tchromStart\tchromEnd\tname\tscore\tstrand\n"),
         (METHYL.replace("{strand}", ".").replace("{code}", "{code},DRACH,2") + COUNTS, ""),
         ((METHYL + "{reads}\t{percent}").replace("\t", ";"), ""),
-        ("{chromosome},{end},{code},{reads},{percent}%", "chr,pos,mod_code,depth,level\n"),
+        ("{chromosome},{end},{code},{reads},{percent}%", "chr,pos,mod_code,depth,Mod. rate\n"),
     ],
 )
 def test_coverage_and_level_decide(world, listed, line, header, monkeypatch):
@@ -123,6 +123,7 @@ def test_coverage_and_level_decide(world, listed, line, header, monkeypatch):
         (METHYL + COUNTS, ""),
         ("{chromosome},{end},{percent}", "chr,pos,level\n"),
         ("{chromosome}\t{start}\t{end}\t{percent}", ""),
+        ("{chromosome}\t{start}\t{end}\t{percent:.0f}\t{reads}", ""),
     ],
 )
 def test_a_row_at_0_percent_is_never_a_site(world, listed, line, header):
@@ -130,7 +131,7 @@ def test_a_row_at_0_percent_is_never_a_site(world, listed, line, header):
     path = listed(
         world.candidates.assign(code="a", reads=50, percent=is_site * 50.0)[:-40], line, header
     )
-    table = bench.build(path, **world.reference, negatives="all", min_level=1e-12)
+    table = bench.build(path, **world.reference, negatives="all")
     assert classes(table)[0] == places(world.candidates[:-40][is_site[:-40]])
     with pytest.raises(bench.InputError, match="above 0"):
         bench.build(path, **world.reference, min_level=0)
@@ -179,6 +180,7 @@ def test_a_list_that_does_not_fit_is_refused_with_the_cause(world, listed, edit,
     [
         ("{chromosome}\t{start}\t99999", "", "single bases"),
         (BED6, "chr1\t5\t6\tx\t.\t+\n\nchr1\tfive\t6\tx\t.\t+\n", "row 3: 'five'"),
+        (BED6, "chr1\tNA\t6\tx\t.\t+\n", "row 1: 'NA'"),
         ("", "chr,pos\n", "no rows"),
         ("{motif},{start}x", "a,b\n", "not a BED file"),
         ("{chromosome},{end},50,80", "chr,pos,coverage,level\n", "no unmethylated row"),
