@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from scipy.special import entr
 
 from bench.data.dataset import Dataset
-from bench.files import replacing
+from bench.drawing import AMBER, BLUE, GREEN, PINK, new_figure
 from predictors.sequences import BASES, Codes, centre, tally
 
 WIDEST = 51  # positions; more would be too narrow to read
-COLOURS = ("#009E73", "#0072B2", "#E69F00", "#CC79A7")  # Okabe and Ito's, safe for colour blindness
+COLOURS = (GREEN, BLUE, AMBER, PINK)
 
 Heights = NDArray[np.floating]  # (positions, 4)
 
@@ -34,6 +34,11 @@ def information(shares: Heights) -> Heights:
 
 
 def draw_logo(dataset: Dataset, path: Path) -> None:
+    with new_figure((10, 6.5), path) as figure:
+        _draw(figure, dataset)
+
+
+def _draw(figure: Figure, dataset: Dataset) -> None:
     codes = centre(dataset.codes, min(dataset.length, WIDEST))
     positives, negatives = (codes[dataset.labels == label] for label in (1, 0))
     positive, negative = frequencies(positives), frequencies(negatives)
@@ -42,22 +47,18 @@ def draw_logo(dataset: Dataset, path: Path) -> None:
         (f"{len(negatives):,} negatives", "bits", information(negative)),
         ("Commoner in positives (up) or negatives (down)", "points", 100 * (positive - negative)),
     )
-    figure = Figure(figsize=(10, 6.5))
-    figure.subplots_adjust(left=0.07, right=0.98, top=0.9, bottom=0.08, hspace=0.3)
     axes = figure.subplots(3, sharex=True)
     for panel, (title, unit, heights) in zip(axes, panels, strict=True):
         _stack(panel, heights)
         panel.set_title(title, loc="left", fontsize=10)
         panel.set_ylabel(unit)
-        panel.spines[["top", "right"]].set_visible(False)
+        panel.grid(False)
     reach = max(1.05 * np.abs(panels[2][2]).sum(axis=1).max() / 2, 1)
     axes[0].set_ylim(0, 2)
     axes[1].set_ylim(0, 2)
     axes[2].set(ylim=(-reach, reach), xlabel="position from the centre (nt)")
     axes[2].axhline(0, color="black", linewidth=0.5)
-    figure.suptitle(dataset.name + (" (simulated)" if dataset.simulated else ""), parse_math=False)
-    with replacing(path) as scratch:
-        figure.savefig(scratch, format="png", dpi=130)
+    figure.suptitle(dataset.name + (" (simulated)" if dataset.simulated else ""))
 
 
 def _stack(axes: Axes, heights: Heights) -> None:

@@ -28,7 +28,14 @@ from bench.files import digest
 from bench.reference import Reference
 
 # A change to any of this code builds the recipes again.
-BUILDER = ("bench/data/built_in.py", "bench/data/building/*.py", "bench/reference/*.py")
+BUILDER = (
+    "bench/data/built_in.py",
+    "bench/data/building/*.py",
+    "bench/data/readers/*.py",
+    "bench/reference/*.py",
+    "predictors/context.py",
+    "predictors/sequences.py",
+)
 
 Mirror = str | Path | None
 
@@ -44,7 +51,7 @@ def read_built_in(name: str, data_dir: Mirror = None) -> tuple[pd.DataFrame, Car
 def read_reference(name: str, data_dir: Mirror = None) -> Reference:
     """The reference on a reference's card."""
     card = read_reference_card(name)
-    annotation = card.annotation and fetch(name, card.annotation, data_dir)
+    annotation = fetch(name, card.annotation, data_dir) if card.annotation else None
     return Reference(transcripts=fetch(name, card.transcripts, data_dir), annotation=annotation)
 
 

@@ -44,8 +44,11 @@ class Placed:
 
     @property
     def share_of_a(self) -> float:
-        placed = np.count_nonzero(self.fates > Fate.NO_TRANSCRIPT)
-        return np.count_nonzero(self.fates > Fate.NOT_AN_A) / max(placed, 1)
+        return self.count_past(Fate.NOT_AN_A) / max(self.count_past(Fate.NO_TRANSCRIPT), 1)
+
+    def count_past(self, fate: Fate) -> int:
+        """How many rows escape `fate` and those before it."""
+        return int(np.count_nonzero(self.fates > fate))
 
 
 def place(
@@ -155,7 +158,7 @@ def _place_coordinates(site_list: SiteList, kept: Batch, find: Finder) -> Placed
     best = max(attempts, key=lambda one: (one.share_of_a >= MIN_SHARE_OF_A, len(one.rows)))
     if best.share_of_a >= MIN_SHARE_OF_A:
         return best
-    placed = np.count_nonzero(best.fates > Fate.NO_TRANSCRIPT)
+    placed = best.count_past(Fate.NO_TRANSCRIPT)
     problem = (
         f"only {best.share_of_a:.0%} of the {placed:,} rows of {site_list.name} that lie on a "
         f"transcript are at an A, where {MIN_SHARE_OF_A:.0%} are needed"
@@ -210,10 +213,9 @@ def _likely_cause(site_list: SiteList, attempt: Callable[..., Placed]) -> str:
 
 
 def _unmatched(site_list: SiteList, transcripts: Batch, placed: list[Transcript]) -> str:
-    chromosomes = [one.placement.chromosome for one in placed[:1] if one.placement]
     advice = (
-        f"Its chromosomes have names such as {quoted(chromosomes[0])}."
-        if chromosomes
+        f"Its chromosomes have names such as {quoted(placed[0].placement.chromosome)}."
+        if placed and placed[0].placement
         else "Positions on chromosomes need a --gtf that fits the transcripts."
     )
     return (
