@@ -99,10 +99,10 @@ class BuiltIn(Entrant):
 
     def leaves_one_out(self, split: Split) -> bool:
         """An untuned SVM refits without each window in turn, starting from the whole fit."""
-        from predictors.imbalance import RESAMPLING_MODES
-
         if split.count != len(split.dataset) or split.trainable is not None:
             return False
+        from predictors.imbalance import RESAMPLING_MODES  # which loads scikit-learn
+
         model = self.build()
         plain = not (self.tune or self.inspect) and hasattr(model, "leave_one_out")
         return plain and not model.tune and model.imbalance not in RESAMPLING_MODES

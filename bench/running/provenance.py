@@ -22,13 +22,12 @@ def sources(module: str) -> dict[str, Path]:
     Imports are read, not run, so this is quick and finds those inside functions too.
     """
     root = Path(predictors.__file__).parents[1]
+    files = _modules(root)
     found, waiting = {}, [module]
     while waiting:
-        name = waiting.pop()
-        file = root.joinpath(*name.split(".")).with_suffix(".py")
-        if name.startswith("predictors.") and name not in found and file.is_file():
-            found[name] = file
-            waiting += _imported_names(file.read_bytes())
+        if (name := waiting.pop()) in files and name not in found:
+            found[name] = files[name]
+            waiting += _imported_names(files[name].read_bytes())
     return found
 
 
@@ -60,6 +59,12 @@ def _version(library: str) -> str | None:
         with suppress(metadata.PackageNotFoundError):
             return metadata.version(name).partition("+")[0]
     return None
+
+
+@cache
+def _modules(root: Path) -> dict[str, Path]:
+    files = root.glob("predictors/**/*.py")
+    return {".".join(file.relative_to(root).with_suffix("").parts): file for file in files}
 
 
 @cache

@@ -14,6 +14,9 @@ from bench.study.entries import Entry
 from bench.study.plan import Plan
 from bench.study.section import Section
 
+IMPLEMENTED = "The published methods were run in m6a-bench's implementations."
+CONTEXT = "where each site lies on its transcript, in the datasets that say so"
+
 
 def methods(plan: Plan, sections: Sequence[Section]) -> list[str]:
     """Its paragraphs: the data, the methods, the evaluation and the software."""
@@ -28,9 +31,7 @@ def methods(plan: Plan, sections: Sequence[Section]) -> list[str]:
         )
     return [
         f"We used {listing([_dataset(dataset) for dataset in plan.datasets])}.",
-        " ".join(
-            [f"We compared {listing([e.name for e in plan.entries])}.", *map(_entry, plan.entries)]
-        ),
+        _entries(plan),
         " ".join(evaluation),
         _software(plan.entries),
     ]
@@ -39,6 +40,29 @@ def methods(plan: Plan, sections: Sequence[Section]) -> list[str]:
 def _dataset(dataset: Dataset) -> str:
     facts = f"{len(dataset):,} windows of {dataset.length} nt, {dataset.labels.sum():,} positive"
     return f"{dataset.name} ({'; '.join(filter(None, [facts, dataset.credit]))})"
+
+
+def _entries(plan: Plan) -> str:
+    """A published method that runs under its own name needs no more than its citation."""
+    has_context = any(dataset.has_context for dataset in plan.datasets)
+    names, sentences, remarks = [], [], []
+    for entry in plan.entries:
+        citation = _plain_citation(entry)
+        names.append(f"{entry.name} ({citation})" if citation else entry.name)
+        sentences += [] if citation else [_entry(entry)]
+        if isinstance(one := entry.entrant, BuiltIn):
+            remarks += [IMPLEMENTED * bool(one.entry.citation), one.entry.caveat]
+            if has_context and one.entry.uses_context and one.chosen.get("context", True):
+                sentences.append(f"{entry.name} also saw {CONTEXT}.")
+    remarks = list(filter(None, dict.fromkeys(remarks)))
+    return " ".join([f"We compared {listing(names)}.", *sentences, *remarks])
+
+
+def _plain_citation(entry: Entry) -> str:
+    one = entry.entrant
+    if not isinstance(one, BuiltIn) or one.chosen or one.tune or entry.name.lower() != one.method:
+        return ""
+    return one.entry.citation
 
 
 def _entry(entry: Entry) -> str:
@@ -62,7 +86,7 @@ def _built_in(entrant: BuiltIn) -> str:
         return f"{entry.control} of m6a-bench"
     method = "" if entrant.name.lower() == entrant.method else f"{entrant.method}, "
     if entry.citation:
-        return f"{method}m6a-bench's implementation of a published method ({entry.citation})"
+        return f"{method}a published method ({entry.citation})"
     return f"{method}a predictor of m6a-bench's own"
 
 

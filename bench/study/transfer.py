@@ -6,7 +6,7 @@ the same training windows, and every cell of a column the same test windows.
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -134,12 +134,11 @@ def _training_notes(rows: pd.DataFrame) -> list[str]:
 
 def matrix_rows(holdouts: list[Split]) -> list[Split]:
     """For each dataset, its training part with all the test parts, in their order."""
-    tests = [_part(holdout, "test") for holdout in holdouts]
-    tested = reduce(lambda first, second: joined("tests", first, second), tests)
+    tested = reduce(partial(joined, "tests"), map(_test_part, holdouts))
     rows = []
     for holdout in holdouts:
-        both = joined(holdout.dataset.name, _part(holdout, "train"), tested)
-        both = without_tested_genes(both)
+        training = holdout.dataset.subset(~holdout.is_tested).without_parts()
+        both = without_tested_genes(joined(training.name, training, tested))
         kept = both.is_test | ~np.isin(both.copies, both.copies[both.is_test])
         if len(set(both.labels[kept & ~both.is_test])) < 2:
             raise InputError(
@@ -150,9 +149,9 @@ def matrix_rows(holdouts: list[Split]) -> list[Split]:
     return rows
 
 
-def _part(holdout: Split, part: str) -> Dataset:
-    windows = holdout.dataset.windows[holdout.is_tested == (part == "test")]
-    return replace(holdout.dataset, windows=windows.assign(part=part))
+def _test_part(holdout: Split) -> Dataset:
+    tested = holdout.dataset.subset(holdout.is_tested)
+    return replace(tested, windows=tested.windows.assign(part="test"))
 
 
 def heat_map(figure: "matplotlib.figure.Figure", data: dict[str, Any]) -> None:

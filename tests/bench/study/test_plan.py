@@ -1,6 +1,10 @@
 import pytest
 
 from bench.errors import InputError
+from bench.study.comparison import Comparison
+from bench.study.methods import methods
+from bench.study.plan import Plan
+from predictors.registry import REGISTRY
 
 START = 'datasets = ["a.csv", "b.csv"]\n'
 ENTRY = START + "[predictors.ram-npps]\n"
@@ -42,3 +46,16 @@ def test_a_mistake_is_named_before_anything_trains(study, fits, folder, text, me
     with pytest.raises(InputError, match=message):
         study(text)
     assert not fits and not (folder / "out").exists()
+
+
+def test_the_methods_credit_each_method_and_dataset_and_state_the_settings(folder):
+    (folder / "study.toml").write_text(
+        'datasets = ["demo"]\n[predictors.ram-npps]\n'
+        '[predictors.Quick]\nuse = "targetm6a"\nset = { tune = false }'
+    )
+    plan = Plan(folder / "study.toml")
+    text = " ".join(methods(plan, [Comparison(plan)]))
+    assert f"ram-npps ({REGISTRY['ram-npps'].citation})" in text
+    assert f"({REGISTRY['targetm6a'].citation}), with tune = False." in text
+    assert "demo (600 windows of 41 nt, 300 positive; Simulated" in text
+    assert "Friedman" not in text
