@@ -70,9 +70,9 @@ def text(words: str) -> str:
 def _sign(sign: str) -> str:
     if sign in _SIGNS or " " <= sign <= "~":
         return _SIGNS.get(sign, sign)
-    letter, *accents = unicodedata.normalize("NFD", sign)
-    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", sign)
+    if parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[}}U+{ord(sign):04X}]"
 
 

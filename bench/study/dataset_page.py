@@ -10,7 +10,7 @@ import pandas as pd
 from bench.data.splits import Split
 from bench.files import slug
 from bench.report import leaderboard
-from bench.report.document import Figure, Heading, Notes, Paragraph, Table
+from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import comparison_drawings
 from bench.report.leaderboard import TITLES, calls_table, entry_name, metric_column, number
 from bench.study.section import FIGURES, Report, Row
@@ -23,12 +23,12 @@ def report(runs: pd.DataFrame, splits: Sequence[Split], reference: str) -> Repor
     """`runs` has a row for each entry and seed, and `splits` a split for each seed."""
     rows = [_mean_row(own) for _, own in runs.groupby("predictor", sort=False)]
     rows.sort(key=lambda row: row["predictor"] != reference)
-    board = splits[0].description | {"rows": rows, "reference": reference}
+    board: Row = splits[0].description | {"rows": rows, "reference": reference}
     name = board["dataset"] + " (simulated)" * board["simulated"]
     stem = f"{FIGURES}/{slug(board['dataset'])}"
     drawn = [{k: v for k, v in row.items() if k.startswith(DRAWN)} for row in rows]
     intervals, curves = comparison_drawings(stem, name, drawn, "auc", "reference")
-    blocks = [
+    blocks: list[Block] = [
         Heading(name),
         Paragraph(f"{_setting(splits[0])} {_what_varied(splits)}".strip()),
         _ranking_table(board, name),

@@ -104,7 +104,7 @@ def restricted(split: Split, share: float) -> Split:
 
 def growth(figure: "matplotlib.figure.Figure", data: dict[str, Any]) -> None:
     axes, styles = figure.subplots(), line_styles(data["names"])
-    lines = [
+    lines: list[Any] = [
         axes.errorbar(data["sizes"], means, deviations, marker="o", markersize=4, **styles[name])
         for name, means, deviations in zip(
             data["names"], data["means"], data["deviations"], strict=True

@@ -147,7 +147,6 @@ class Plan:
     def _origins(self, names: list[str]) -> dict[Any, Any]:
         """Built-in names and files, each under a key that is the same however it is spelt."""
         with chdir(self.file.parent):
-            return dict(
-                (origin.resolve(), origin.absolute()) if isinstance(origin, Path) else (origin,) * 2
-                for origin in resolve(names)
-            )
+            origins: list[Any] = resolve(names)
+            found = [one.absolute() if isinstance(one, Path) else one for one in origins]
+        return {one.resolve() if isinstance(one, Path) else one: one for one in found}

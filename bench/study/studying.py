@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from bench.errors import InputError
 from bench.files import protect, to_csv, write_text
 from bench.report import document, latex
 from bench.report.document import Heading, Link, Notes, Paragraph
@@ -22,7 +23,7 @@ from bench.study.section import FIGURES, Report, Section
 from bench.study.substitutions import Substitutions
 from bench.study.transfer import Transfer
 
-SECTIONS = (Comparison, Transfer, LearningCurve, Substitutions)
+SECTIONS: tuple[type[Section], ...] = (Comparison, Transfer, LearningCurve, Substitutions)
 PAGE, LATEX = "study.md", "study.tex"
 FOR_PAPERS = (".pdf", ".svg")  # beside the PNG that the page shows
 
@@ -61,7 +62,7 @@ def conduct(
     plan = Plan(Path(file).expanduser(), data_dir, device)
     sections = [kind(plan) for kind in SECTIONS if kind.key is None or kind.key in plan.table]
     folder = Path(pages or out)
-    _protect_inputs(plan, sections, folder)
+    _protect(plan, sections, folder)
     for place in (Path(out), folder):
         place.mkdir(parents=True, exist_ok=True)
 
@@ -76,10 +77,19 @@ def conduct(
     return Study(folder / PAGE, files[Comparison.csv], failures)
 
 
-def _protect_inputs(plan: Plan, sections: Sequence[Section], folder: Path) -> None:
-    inputs = [plan.file, *(file for dataset in plan.datasets for file in dataset.files)]
+def _protect(plan: Plan, sections: Sequence[Section], folder: Path) -> None:
+    inputs: list[object] = [
+        plan.file,
+        *(file for dataset in plan.datasets for file in dataset.files),
+    ]
     inputs += [getattr(run.trial.entrant, "path", None) for run in sections[0].runs]
-    protect([folder / name for name in (PAGE, LATEX, *(kind.csv for kind in SECTIONS))], inputs)
+    outputs = [folder / name for name in (PAGE, LATEX, *(section.csv for section in sections))]
+    protect([*outputs, *_own_files(folder)], inputs)
+    if foreign := sorted({file for file in outputs if file.exists()} - _own_files(folder)):
+        raise InputError(
+            f"{foreign[0]} was not written by a study, and would be replaced. Move it, or choose "
+            "another folder."
+        )
 
 
 def _report(plan: Plan, tables: dict[Section, pd.DataFrame], failures: list[str]) -> Report:
@@ -95,20 +105,23 @@ def _report(plan: Plan, tables: dict[Section, pd.DataFrame], failures: list[str]
 
 
 def _write(report: Report, tables: dict[str, pd.DataFrame], folder: Path) -> None:
-    earlier = _linked_files(folder)
+    earlier = _own_files(folder)
+    write_text(folder / PAGE, document.markdown(report.blocks))  # first, as it vouches for the rest
     for name, table in tables.items():
         write_text(folder / name, to_csv(table.round(6)))
     for drawing in report.drawings:
         drawing.save(folder, also=FOR_PAPERS)
     write_text(folder / LATEX, latex.document(report.blocks))
-    write_text(folder / PAGE, document.markdown(report.blocks))
-    for outdated in earlier - _linked_files(folder):
+    for outdated in earlier - _own_files(folder):
         outdated.unlink(missing_ok=True)
 
 
-def _linked_files(folder: Path) -> set[Path]:
-    """The tables and figures that the page in `folder` was written with."""
+def _own_files(folder: Path) -> set[Path]:
+    """The files of an earlier study in `folder`, which its page links to."""
     page = (folder / PAGE).read_text("utf-8", "replace") if (folder / PAGE).is_file() else ""
+    if f"]({Comparison.csv})" not in page:
+        return set()
+    tables = {folder / kind.csv for kind in SECTIONS if f"]({kind.csv})" in page}
     stems = re.findall(rf"\]\(({FIGURES}/[\w-]+)\.png\)", page)
     figures = {folder / f"{stem}{end}" for stem in stems for end in (".png", *FOR_PAPERS)}
-    return figures | {folder / kind.csv for kind in SECTIONS if f"]({kind.csv})" in page}
+    return {folder / PAGE, folder / LATEX, *tables, *figures}

@@ -123,7 +123,7 @@ def test_a_failure_is_named_and_the_others_finish(study, folder):
     assert "This study is incomplete" in (folder / "out/study.md").read_text()
 
 
-def test_a_dropped_section_leaves_no_file_behind_and_an_input_is_never_replaced(study, folder):
+def test_a_dropped_section_leaves_nothing_and_a_users_file_is_never_replaced(study, folder):
     study(f'datasets = ["a.csv", "b.csv"]\n{CONTROL}[transfer]')
     assert (folder / "out/transfer.csv").exists()
     study(f'datasets = ["a.csv", "b.csv"]\n{CONTROL}')
@@ -131,6 +131,8 @@ def test_a_dropped_section_leaves_no_file_behind_and_an_input_is_never_replaced(
     shutil.copy(folder / "a.csv", folder / "results.csv")
     with pytest.raises(bench.InputError, match="would overwrite an input"):
         study(f'datasets = ["results.csv"]\n{CONTROL}', out=folder)
+    with pytest.raises(bench.InputError, match="not written by a study"):
+        study(f'datasets = ["a.csv"]\n{CONTROL}', out=folder)
 
 
 def test_a_cluster_and_another_folder_give_the_same_files_which_compile(command, folder):
