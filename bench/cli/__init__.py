@@ -1,5 +1,6 @@
 """The command line. Commands are thin, and import their work only when they run."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -49,6 +50,8 @@ def _before_any_command(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # as in our files, whatever the locale is
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except (InputError, OSError) as error:
