@@ -1,7 +1,7 @@
 """Judgements in words and tables. They are evidence about figures, and accuse nobody."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from bench.data.protocols import PROTOCOLS
 from bench.report.comparison import Row
@@ -35,7 +35,8 @@ def tally(judgements: Sequence[Judgement]) -> str:
     by_control = sum(bool(one.reaching(one.controls)) for one in judgements)
     claims = f"{len(judgements)} claim{'s' * (len(judgements) > 1)}"
     return (
-        f"Of {claims}: {_counts(verdicts, VERDICTS)}. A control reaches {by_control or 'none'}. "
+        f"Our reruns of {claims}: {_counts(verdicts, VERDICTS)}. "
+        f"A control reaches {by_control or 'none'} of the claims. "
         f"Arithmetic: {_counts(sums, (POSSIBLE, IMPOSSIBLE, NOT_CHECKED))}."
     )
 
@@ -126,11 +127,10 @@ def _baselines(judged: Judgement) -> str:
         return "none was run."
     best = max(values, key=values.__getitem__)
     reaching = judged.reaching(judged.baselines)
-    beaten = sum(not judged.claim.is_reached(metric, value) for value in values.values())
+    among = f"{len(reaching)} of {len(values)}" + f" ({listing(reaching)})" * bool(reaching)
     return (
-        f"{f'the claim is reached by {listing(reaching)}' if reaching else 'none reaches it'}. "
-        f"The quoted {NAMES[metric]} lies more than its tolerance above {beaten} of our "
-        f"{len(values)}. The best of them is {best}, with {_with_unit(metric, values[best])}."
+        f"the claim is reached by {among}. The highest {TITLES[metric]} of a baseline is {best}'s "
+        f"{figure(metric, values[best])}, against the quoted {quoted_figure(judged.claim, metric)}."
     )
 
 
@@ -150,8 +150,7 @@ def _whole_set(judged: Judgement) -> str:
 def _runs(judged: Judgement) -> Table:
     claim, metrics = judged.claim, judged.claim.performance
     runs = {f"{claim.run.predictor}, our rerun": judged.ours} if judged.ours else {}
-    runs |= {n: row for n, row in judged.baselines.items() if row is not judged.ours}
-    runs |= judged.controls
+    runs |= judged.baselines | judged.controls
     runs |= {f"{name}, whole-set": leaked for name, (_, leaked) in judged.whole_set.items()}
 
     def tolerance(metric: str) -> str:
@@ -178,13 +177,9 @@ def _figure_verdict(judged: Judgement, metric: str) -> str:
     return verdict
 
 
-def _with_unit(metric: str, value: float) -> str:
-    return figure(metric, value) + "%" * TITLES[metric].endswith("%")
-
-
 def _counts(counts: Counter[str], order: Sequence[str]) -> str:
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in order if counts[verdict])
 
 
-def _names(names: list[str], tried: object) -> str:
+def _names(names: list[str], tried: Sized) -> str:
     return ", ".join(names) or ("none" if tried else ABSENT)

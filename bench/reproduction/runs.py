@@ -114,7 +114,9 @@ class Planner:
         return replace(dataset, windows=dataset.windows.assign(label=labels)).as_built_in()
 
     def _trial(self, run: Run) -> Trial:
-        one = (WholeSet if run.whole_set else BuiltIn).named(run.predictor)
+        one = BuiltIn.named(run.predictor)
+        if run.whole_set:
+            one = replace(WholeSet.named(run.predictor), name=f"whole-set {one.name}")
         return Trial(self.split(run), one.with_settings(**dict(run.settings)))
 
 

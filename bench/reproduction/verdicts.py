@@ -9,6 +9,7 @@ from bench.report.comparison import Row
 from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
 from bench.running.lineup import controls
+from predictors.registry import CONTROLS
 
 REPRODUCED = "reproduced"
 PARTLY = "partly reproduced"
@@ -23,7 +24,7 @@ LEAKABLE = ("ram-npps", "targetm6a", "ram-esvm", "svm-motif")
 def runs_for(claim: Claim, baselines: Sequence[str] = (), whole_set: bool = False) -> list[Run]:
     """The claim's own run, the controls and the baselines."""
     runs = [claim.run] if claim.run.predictor else []
-    runs += _rivals(claim, [*controls(claim.split.dataset), *baselines]).values()
+    runs += (_controls(claim) | _baselines(claim, baselines)).values()
     return runs + [run.leaking for run in runs if whole_set and run.predictor in LEAKABLE]
 
 
@@ -43,16 +44,16 @@ class Judgement:
 
     @property
     def controls(self) -> dict[str, Row]:
-        return self._rows(_rivals(self.claim, controls(self.claim.split.dataset)))
+        return self._rows(_controls(self.claim))
 
     @property
     def baselines(self) -> dict[str, Row]:
-        return self._rows(self._baseline_runs)
+        return self._rows(_baselines(self.claim, self.baseline_names))
 
     @property
     def whole_set(self) -> dict[str, tuple[Row, Row]]:
         """For each method that was run both ways, its rows without the leak and with it."""
-        runs = self._baseline_runs | {self.claim.run.predictor: self.claim.run}
+        runs = _baselines(self.claim, self.baseline_names) | {self.claim.run.predictor: self.claim.run}
         fair, leaked = self._rows(runs), self._rows({n: run.leaking for n, run in runs.items()})
         return {name: (fair[name], leaked[name]) for name in leaked if name in fair}
 
@@ -85,14 +86,9 @@ class Judgement:
         each = set(map(self.verdict_on, self.claim.performance))
         if len(each) == 1:
             return each.pop()
-        if each == {REPRODUCED, ONLY_WHOLE_SET}:
+        if each == {REPRODUCED, ONLY_WHOLE_SET} and self.reaches(self.ours_whole_set):
             return ONLY_WHOLE_SET
         return PARTLY if REPRODUCED in each else NOT_REPRODUCED
-
-    @property
-    def _baseline_runs(self) -> dict[str, Run]:
-        names = [name for name in self.baseline_names if name not in self.controls]
-        return _rivals(self.claim, names)
 
     def _rows(self, runs: dict[str, Run]) -> dict[str, Row]:
         rows = self.measured.rows
@@ -128,6 +124,14 @@ def _figure_row(judged: Judgement, metric: str) -> Row:
         "claim_baselines": ", ".join(judged.reaching(judged.baselines)),
         "claim_whole_set": ", ".join(judged.reached_only_by_whole_set),
     }
+
+
+def _controls(claim: Claim) -> dict[str, Run]:
+    return _rivals(claim, controls(claim.split.dataset))
+
+
+def _baselines(claim: Claim, names: Sequence[str]) -> dict[str, Run]:
+    return _rivals(claim, [name for name in names if name not in (claim.run.predictor, *CONTROLS)])
 
 
 def _rivals(claim: Claim, names: Sequence[str]) -> dict[str, Run]:

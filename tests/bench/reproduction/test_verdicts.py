@@ -35,6 +35,7 @@ def judged(claim, values):
         ((0.78, 0.83), None, "partly reproduced"),
         (LOW, HIGH, "reached only with whole-set fitting"),
         ((0.80, 0.77), QUOTED, "reached only with whole-set fitting"),
+        ((0.80, 0.77), (0.7, 0.9), "partly reproduced"),
         (LOW, (0.9, 0.775), "not reproduced"),
         (HIGH, HIGH, "not reproduced"),
         (None, None, "not run"),
@@ -43,7 +44,7 @@ def judged(claim, values):
 def test_a_claim_has_one_verdict(claim, ours, whole_set, expected):
     judgement = judged(claim, {RUN: ours, RUN.leaking: whole_set})
     assert figure_rows([judgement])["claim_verdict"].tolist() == [expected] * 2
-    assert evidence.tally([judgement]).startswith(f"Of 1 claim: 1 {expected}.")
+    assert evidence.tally([judgement]).startswith(f"Our reruns of 1 claim: 1 {expected}.")
 
 
 def test_a_control_must_reach_every_figure(claim):
