@@ -127,7 +127,7 @@ def _baselines(judged: Judgement) -> str:
         return "none was run."
     best = max(values, key=values.__getitem__)
     reaching = judged.reaching(judged.baselines)
-    among = f"{len(reaching)} of {len(values)}" + f" ({listing(reaching)})" * bool(reaching)
+    among = f"{listing(reaching) if reaching else 'none'}, of the {len(values)} that we ran"
     return (
         f"the claim is reached by {among}. The highest {TITLES[metric]} of a baseline is {best}'s "
         f"{figure(metric, values[best])}, against the quoted {quoted_figure(judged.claim, metric)}."

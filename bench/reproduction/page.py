@@ -125,10 +125,14 @@ def _on_papers(listed: list[str], planner: Planner, pages: Path) -> Reproduction
         sections += paper.sections(measured, own)
         for drawing in paper.drawings(measured):
             drawing.save(pages)
-    opening = [Heading("The papers, reproduced", 1), Paragraph(evidence.tally(judgements))]
+    opening: list[Block] = [
+        Heading("The papers, reproduced", 1),
+        Paragraph(evidence.tally(judgements)),
+        Notes([*evidence.METHOD, *PAPERS_METHOD]),
+    ]
     # One paper's report must not replace that of both.
     page = pages / ("reproduction.md" if len(names) > 1 else f"reproduction-{names[0]}.md")
-    write_text(page, markdown([*opening, Notes([*evidence.METHOD, *PAPERS_METHOD]), *sections]))
+    write_text(page, markdown(opening + sections))
     return Reproduction([page], figure_rows(judgements), measured.failures)
 
 
@@ -138,13 +142,10 @@ def _verdict_blocks(judged: list[Judgement]) -> list[Block]:
         for one in judged
         if one.claim.arithmetic.verdict == IMPOSSIBLE
     ]
-    return [
-        Heading("Claims", 3),
-        evidence.claim_table(judged),
-        *([Notes(impossible)] if impossible else []),
-        Heading("Quoted figures", 3),
-        evidence.figure_table(judged),
-    ]
+    blocks: list[Block] = [Heading("Claims", 3), evidence.claim_table(judged)]
+    if impossible:
+        blocks.append(Notes(impossible))
+    return [*blocks, Heading("Quoted figures", 3), evidence.figure_table(judged)]
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

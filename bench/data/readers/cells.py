@@ -29,6 +29,6 @@ def as_text(cells: pd.Series) -> pd.Series:
 
 def as_numbers(cells: pd.Series) -> pd.Series:
     """Text as floats, with NaN for what is no finite number. A comma is a decimal comma."""
-    plain = cells.str.replace(",", ".").str.replace("−", "-").str.lstrip("'")
+    plain = cells.str.normalize("NFKC").str.replace(",", ".").str.replace("−", "-").str.lstrip("'")
     is_number = np.isfinite(pd.to_numeric(plain, errors="coerce").astype(float))
     return plain.where(is_number).astype(float)  # to_numeric may be off in the last digit

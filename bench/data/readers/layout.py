@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from bench.data.dataset import OPTIONAL_COLUMNS
 from bench.data.readers import tables
 from bench.data.readers.label_words import label_values
 from bench.data.readers.tables import Grid, Row
@@ -69,7 +70,8 @@ def _is_window(row: pd.Series, column: str) -> bool:
     """A row with a label is a window, however broken its sequence is."""
     cell = row[column]
     is_prose = PROSE.search(cell) and not resembles_sequence(cell)
-    return bool((cell and not is_prose) or label_values(row).notna().any())
+    others = row[~row.index.isin(OPTIONAL_COLUMNS) & ~row.isin(["-"])]  # a dash is "no unit"
+    return bool((cell and not is_prose) or label_values(others).notna().any())
 
 
 def _header(above: dict[int, Row], first: int, window: Row) -> tuple[Row, int]:

@@ -4,13 +4,14 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from bench.data.readers.cells import as_numbers, as_text, by_distinct
-from bench.data.readers.records import TEXT_COLUMNS, Records
+from bench.data.readers.records import Records
 from bench.errors import InputError
 from bench.text import quoted
 from predictors.context import CONTEXT_COLUMNS
 
-WHOLE_NUMBERS = ("position", *CONTEXT_COLUMNS)
-UNKNOWN = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", ".", "-")
+TEXT_COLUMNS = ("transcript", "gene", "chromosome")
+WHOLE_NUMBERS = ("position", "coverage", *CONTEXT_COLUMNS)
+UNKNOWN = ("", "na", "n/a", "#n/a", "#div/0!", "<na>", "nan", "none", "null", ".", "-")
 
 
 def optional_columns(records: Records) -> tuple[pd.DataFrame, tuple[str, ...]]:

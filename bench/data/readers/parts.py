@@ -92,7 +92,7 @@ def _mostly_parts(words: pd.Series) -> bool:
 
 
 def _parts(words: pd.Series) -> pd.Series:
-    return by_distinct(words, lambda distinct: as_text(distinct).map(_part))
+    return by_distinct(words, lambda distinct: as_text(distinct).str.normalize("NFKC").map(_part))
 
 
 def _part(word: str) -> str | None:

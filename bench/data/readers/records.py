@@ -9,18 +9,16 @@ from pathlib import Path
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from bench.data.dataset import OPTIONAL_COLUMNS
 from bench.data.readers import tables
 from bench.data.readers.cells import as_text
 from bench.data.readers.layout import has_sequence, sequence_column, window_table, without_margins
 from bench.errors import InputError
 from bench.reference.fasta import content, fasta_records, is_fasta
 from bench.text import quoted, read_lines
-from predictors.context import CONTEXT_COLUMNS
 
 MAX_WINDOWS = 1_000_000
 ID_COLUMN = re.compile(r"(.+_)?id|identifier|name|header")
-TEXT_COLUMNS = ("transcript", "gene", "chromosome")
-OPTIONAL_COLUMNS = (*TEXT_COLUMNS, "position", *CONTEXT_COLUMNS, "level", "coverage")
 FRAME = "the DataFrame"  # stands for a file's path in messages
 
 

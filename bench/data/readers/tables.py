@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -23,7 +23,7 @@ BLOCK_ROWS = 20_000  # equal cells of one block share their memory
 
 Row = list[str]  # trimmed cells, with no empty ones at the end
 Rows = dict[int, Row]  # by the row number that the user sees; empty rows are left out
-Grid = pd.DataFrame  # the same by column, padded with "", which suits long tables
+Grid: TypeAlias = pd.DataFrame  # the same by column, padded with "", which suits long tables
 Numbered = Iterator[tuple[int, list[str]]]  # rows as they are read, not yet trimmed
 Recogniser = Callable[[Row], bool]  # whether a row belongs to the kind of table that is wanted
 
@@ -200,7 +200,8 @@ def _row(cells: Iterable[str]) -> Row:
 
 def _grid(numbered: Numbered) -> Grid:
     blocks = []
-    while block := dict(islice(numbered, BLOCK_ROWS)):
+    # The garbage collector passes over tuples of text, and would search lists again and again.
+    while block := {number: tuple(cells) for number, cells in islice(numbered, BLOCK_ROWS)}:
         blocks.append(_block(block))
     if not blocks:
         return pd.DataFrame()
@@ -208,9 +209,9 @@ def _grid(numbered: Numbered) -> Grid:
     return pd.concat(b.reindex(columns=columns, fill_value="").astype(object) for b in blocks)
 
 
-def _block(ragged: dict[int, list[str]]) -> Grid:
+def _block(ragged: dict[int, tuple[str, ...]]) -> Grid:
     width = max(map(len, ragged.values()))
-    padded = chain.from_iterable(row + [""] * (width - len(row)) for row in ragged.values())
+    padded = chain.from_iterable(row + ("",) * (width - len(row)) for row in ragged.values())
     codes, distinct = pd.factorize(np.fromiter(padded, object))
     codes = codes.reshape(len(ragged), width)
     texts = np.fromiter(map(trimmed, distinct), object)

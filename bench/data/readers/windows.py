@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ from bench.data.readers.records import Records, read_records
 from bench.errors import InputError
 from bench.reference.letters import LONGEST, SHORTEST, as_rna, foreign_letter
 
-Input = str | Path | pd.DataFrame
+Input: TypeAlias = str | Path | pd.DataFrame
 Windows = tuple[pd.DataFrame, tuple[str, ...]]  # the table, and notes on what was done to it
 
 
@@ -26,17 +27,17 @@ class Reading:
     skip_invalid: bool = False
 
 
-def read_windows(path: Input, reading: Reading = Reading()) -> Windows:
+def read_windows(source: Input, reading: Reading = Reading()) -> Windows:
     """The columns `id` (unique) and `sequence` (over ACGU and N), and the optional ones given.
 
     Labels are not looked at.
     """
-    return _table(_valid_records(path, reading))
+    return _table(_valid_records(source, reading))
 
 
-def read_labelled(path: Input, reading: Reading = Reading(), label: int | None = None) -> Windows:
+def read_labelled(source: Input, reading: Reading = Reading(), label: int | None = None) -> Windows:
     """As `read_windows`, with the stated `label` and `part`. `label` labels the whole file."""
-    records = _valid_records(path, reading)
+    records = _valid_records(source, reading)
     if label is not None:
         return _one_class(records, label, _count_labelled_otherwise(records, label))
     labels, label_notes = stated_labels(records)
@@ -82,12 +83,12 @@ def distinct(names: Iterable[str]) -> list[str]:
     return names
 
 
-def _valid_records(path: Input, reading: Reading) -> Records:
-    records = read_records(path, reading.sheet)
-    source, sequences = records.source, records.sequences.tolist()
+def _valid_records(source: Input, reading: Reading) -> Records:
+    records = read_records(source, reading.sheet)
+    sequences = records.sequences.tolist()
     lengths = Counter(map(len, filter(None, sequences)))
     if not lengths:
-        raise InputError(f"{source} holds no sequences")
+        raise InputError(f"{records.source} holds no sequences")
     [(length, _)] = lengths.most_common(1)
     faults = {
         number: fault
@@ -98,15 +99,17 @@ def _valid_records(path: Input, reading: Reading) -> Records:
         number, fault = next(iter(faults.items()))
         first, count = f"{records.place(number)} {fault}", f"{len(faults):,} of {len(sequences):,}"
         if len(faults) == len(sequences):
-            raise InputError(f"{source}: {first}. No window in it is valid.")
+            raise InputError(f"{records.source}: {first}. No window in it is valid.")
         if not reading.skip_invalid:
-            raise InputError(f"{source}: {first}. --skip-invalid drops such windows ({count}).")
+            raise InputError(
+                f"{records.source}: {first}. --skip-invalid drops such windows ({count})."
+            )
         note = f"{records.name}: dropped {count} windows as invalid; {first}."
         records = records.without(list(faults), note)
     if length % 2 == 0 or not SHORTEST <= length <= LONGEST:
         raise InputError(
-            f"{source}: the windows have {length:,} nt. They need an odd length from {SHORTEST} to "
-            f"{LONGEST:,}, with the site at the centre."
+            f"{records.source}: the windows have {length:,} nt. They need an odd length from "
+            f"{SHORTEST} to {LONGEST:,}, with the site at the centre."
         )
     return records
 

@@ -143,8 +143,21 @@ def test_a_built_table_reads_back_whole(file, monkeypatch):
     european = built().to_csv(sep=";", decimal=",", na_rep="NA")
     for source in (to_csv(built()), f"a,b{',c' * 30}\n\n\n{to_csv(built())}", european, built()):
         windows, notes = read_labelled(file(source) if isinstance(source, str) else source)
-        pd.testing.assert_frame_equal(windows, built(), check_exact=True)
+        pd.testing.assert_frame_equal(windows, built(), check_exact=True, check_like=True)
         assert notes == ()
+
+
+def test_units_and_totals_around_a_built_table_are_skipped(file):
+    header, *rows = to_csv(built()).splitlines()
+    windows, notes = read_labelled(file("\n".join([header, ",,-", *rows, "Total,,2,,,,,0,1"])))
+    assert windows["id"].tolist() == built()["id"].tolist()
+    assert "skipped 2 row(s)" in notes[0]
+
+
+def test_a_thousands_separator_is_never_read_as_a_decimal_comma(file):
+    windows, notes = read_labelled(file(to_csv(built().assign(coverage=["20", "1,033", ""]))))
+    assert "coverage" not in windows
+    assert "'1,033' as its coverage" in notes[0]
 
 
 def test_optional_columns_are_neither_labels_nor_ids(file):
