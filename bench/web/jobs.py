@@ -1,114 +1,120 @@
-"""Scans that run behind the page, one at a time, so that it can show their progress."""
+"""Scans that run behind the page, so that it can show the progress of a slow one."""
 
-import io
-import secrets
-from dataclasses import dataclass, field
-from pathlib import Path
-from queue import Queue
+import re
+from dataclasses import dataclass
+from functools import cached_property
 from threading import Event, Thread
 
 import pandas as pd
 
-from bench.data.load import load_dataset
 from bench.errors import InputError
-from bench.reference import Reference
-from bench.sites import training
-from bench.sites.model import Model
+from bench.sites.metagene import metagene
+from bench.sites.model import LEAST_AUC, Model
 from bench.sites.scanning import Scan
-from bench.web.view import Shown, shown_transcripts
+from bench.sites.training import FITS
+from bench.web.choices import Choice, Models
+from bench.web.kept import Kept
+from bench.web.submission import Submission
 
-OWN_MODEL = "model"  # the form's name for the file given to `serve --model`
-KEPT_JOBS = 20
-STEPS = training.FITS + 1
-
-
-@dataclass
-class Query:
-    """The form's fields, as typed."""
-
-    text: str = ""
-    dataset: str = "A101"
-    predictor: str = "mosaic"
-    specificity: str = "90"
-    force: bool = False
-    upload: tuple[str, str] | None = None  # a file's name and text; not given back to the form
-
-    @property
-    def fasta(self) -> tuple[str, str]:
-        return self.upload or ("The text", self.text)
+KEPT_SCANS = 20
+STEPS = FITS + 1
+PATIENCE = 1  # seconds before a progress bar is shown
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
+class Result:
+    submission: Submission
+    scanner: Scan
+    sites: pd.DataFrame
+    notes: list[str]
+
+    @classmethod
+    def of(cls, submission: Submission, model: Model, choice: Choice) -> "Result":
+        if not (model.can_scan or choice.force):
+            raise InputError(
+                f"{model.describe(choice.share)} Below AUC {LEAST_AUC}, its calls would be little "
+                "better than chance. Choose another model, or force the scan under Advanced."
+            )
+        scanner = Scan(model, choice.share, force=choice.force)
+        tables = scanner.sites(submission.transcripts, submission.is_annotated)
+        sites = pd.concat(tables, ignore_index=True)
+        return cls(submission, scanner, sites, "\n".join(scanner.account()).splitlines())
+
+    @cached_property
+    def transcripts(self) -> pd.DataFrame:
+        """A row for each transcript, even one without a candidate."""
+        table = pd.DataFrame(
+            [
+                (one.name, one.symbol or one.gene, len(one.sequence), f"{one.header} {one.gene}")
+                for one in self.submission.transcripts
+            ],
+            columns=["transcript", "gene", "length", "description"],
+        )
+        totals = self.sites.groupby("transcript").agg(
+            calls=("call", "sum"), candidates=("call", "size"), best=("specificity", "max")
+        )
+        return table.join(totals, on="transcript").fillna({"calls": 0, "candidates": 0})
+
+    @cached_property
+    def profile(self) -> pd.DataFrame:
+        return metagene(self.sites)
+
+
 class Job:
-    query: Query
-    stage: str = "Waiting for an earlier scan"
-    steps: int = 0
-    done: Event = field(default_factory=Event)
-    error: str = ""
-    notes: list[str] = field(default_factory=list)
-    sites: pd.DataFrame = field(default_factory=pd.DataFrame)
-    shown: list[Shown] = field(default_factory=list)
-    transcripts: int = 0
-    threshold: float = 0
+    """One submission under one choice. It starts at once, and ends with a result or an error."""
+
+    def __init__(self, submission: Submission, choice: Choice, models: Models) -> None:
+        self.steps = 0  # that are done
+        self.done = Event()
+        self.result: Result | None = None
+        self.error = ""
+        # A daemon, so that Ctrl-C stops the server in the middle of a training.
+        Thread(target=self._run, args=(submission, choice, models), daemon=True).start()
+
+    def _run(self, submission: Submission, choice: Choice, models: Models) -> None:
+        try:
+            model = models.open(choice, self._advance)
+            self.steps = STEPS - 1
+            self.result = Result.of(submission, model, choice)
+        except InputError as error:
+            self.error = without_options(str(error))
+        except Exception as error:  # whatever it is, it must reach the page
+            self.error = f"The scan failed: {error!r}"
+        self.done.set()
+
+    def _advance(self) -> None:
+        self.steps += 1
 
 
 class Jobs:
-    def __init__(self, own: Model | None, data_dir: Path | None, cores: int | None) -> None:
-        self.own = own
-        self._data_dir = data_dir
-        self._cores = cores
-        self._jobs: dict[str, Job] = {}
-        self._latest: dict[tuple[str, str], Model] = {}
-        self._queue: Queue[Job] = Queue()
-        # A daemon, so that Ctrl-C stops the server in the middle of a training.
-        Thread(target=self._work, daemon=True).start()
+    """The latest jobs. One that was dropped is simply run again when it is asked for."""
 
-    def get(self, ticket: str) -> Job | None:
-        return self._jobs.get(ticket)
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._jobs: Kept[Job] = Kept(KEPT_SCANS)
+        self._running: list[Job] = []
 
-    def submit(self, query: Query) -> str:
-        if len(self._jobs) >= KEPT_JOBS:
-            oldest = next(iter(self._jobs))
-            if not self._jobs[oldest].done.is_set():
-                raise InputError(f"{KEPT_JOBS} scans are waiting. Try again when they are done.")
-            del self._jobs[oldest]
-        ticket = secrets.token_urlsafe(12)
-        self._jobs[ticket] = Job(query)
-        self._queue.put(self._jobs[ticket])
-        return ticket
+    def of(self, submission: Submission, choice: Choice) -> Job:
+        """After a moment, in which most scans end. A failed one raises its error, once."""
+        key = submission, choice
+        job = self._jobs.get(key) or self._start(submission, choice)
+        self._jobs.put(key, job)
+        if job.done.wait(PATIENCE) and job.error:
+            self._jobs.drop(key)  # a download that failed may work the next time
+            raise InputError(job.error)
+        return job
 
-    def _work(self) -> None:
-        while job := self._queue.get():
-            try:
-                self._scan(job)
-            except Exception as error:  # it must reach the page, and the next job must run
-                job.error = (
-                    str(error) if isinstance(error, InputError) else f"The scan failed: {error!r}"
-                )
-            job.done.set()
+    def _start(self, submission: Submission, choice: Choice) -> Job:
+        self._models.check(choice)
+        self._running = [job for job in self._running if not job.done.is_set()]
+        if len(self._running) >= KEPT_SCANS:
+            raise InputError(f"{KEPT_SCANS} scans are waiting. Try again when they are done.")
+        job = Job(submission, choice, self._models)
+        self._running.append(job)
+        return job
 
-    def _scan(self, job: Job) -> None:
-        query = job.query
-        name, text = query.fasta
-        transcripts = list(Reference(io.StringIO(text, newline=None), name=name).read())
-        scanner = Scan(self._model(job), float(query.specificity) / 100, force=query.force)
-        job.stage, job.steps = "Scanning", STEPS - 1
-        job.sites = pd.concat(scanner.sites(transcripts), ignore_index=True)
-        job.notes = [scanner.model.describe(scanner.specificity), *scanner.account()]
-        job.shown = shown_transcripts([(t.name, t.sequence) for t in transcripts], job.sites)
-        job.transcripts, job.threshold = len(transcripts), scanner.specificity
 
-    def _model(self, job: Job) -> Model:
-        if self.own and job.query.dataset == OWN_MODEL:
-            return self.own
-        dataset, predictor = choice = job.query.dataset, job.query.predictor
-
-        def advance() -> None:
-            job.steps += 1
-
-        if choice not in self._latest:
-            job.stage = f"Training {predictor} on {dataset}. This happens once; the model is kept"
-            loaded = load_dataset(dataset, data_dir=self._data_dir)
-            model = training.train(loaded, predictor, jobs=self._cores, reuse=True, on_fit=advance)
-            self._latest = {choice: model}
-        return self._latest[choice]
+def without_options(message: str) -> str:
+    """Less the sentences that give advice for the command line."""
+    sentences = re.split(r"(?<=\.) |\n(?=\S)", message)
+    return " ".join(one for one in sentences if not re.search(r"[ (]--[a-z]", one))

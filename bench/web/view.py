@@ -1,58 +1,122 @@
-"""A scan's sites, arranged for the page."""
+"""Which part of a result a page shows. The address holds all of it, so any view can be linked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import urlencode
 
+import numpy as np
 import pandas as pd
 
-MOST_TRANSCRIPTS = 50
-MOST_BASES = 150_000
-LINE = 60
+from bench.reference import Transcript
+from bench.sites.site_map import SiteMap
+from bench.web.choices import Choice
+from bench.web.jobs import Result
+from predictors.sequences import BASES
+
+ROWS = 25  # on a page
+STRONGEST = 10  # substitutions that a site's page lists
+GROUP = 10  # letters of a sequence that stay together
+# How each column sorts at the first click: its keys, and whether the lowest comes first.
+SITE_ORDERS = {
+    "specificity": (["specificity", "score"], False),
+    "score": (["score"], False),
+    **{name: ([name], True) for name in ("transcript", "gene", "position", "motif", "region")},
+}
+TRANSCRIPT_ORDERS = {
+    "calls": (["calls", "best"], False),
+    **{name: ([name], False) for name in ("best", "candidates", "length")},
+    **{name: ([name], True) for name in ("transcript", "gene")},
+}
 
 
 @dataclass(frozen=True)
-class Shown:
-    header: str
-    length: int
-    drawn: int  # bases, fewer than `length` where the page is full
-    sites: list[Any]  # rows of the scan
-    lines: list[
-        tuple[int, list[tuple[str, Any]]]
-    ]  # first position; runs of letters, and their site
+class View:
+    transcript: str = ""  # none means all
+    show: Literal["calls", "candidates", "transcripts"] = "calls"
+    search: str = ""
+    sort: str = ""  # none means the best first
+    reverse: bool = False
+    page: int = 1
 
 
-def shown_transcripts(transcripts: Sequence[tuple[str, str]], sites: pd.DataFrame) -> list[Shown]:
-    """The first transcripts, as many as a browser can draw. The download has them all."""
-    shown, room = [], MOST_BASES
-    rows = list(sites.head(MOST_BASES).itertuples())
-    taken = 0
-    for header, sequence in transcripts[:MOST_TRANSCRIPTS]:
-        if room <= 0:
-            break
-        own: dict[int, Any] = {}
-        letters, last = sequence[:room].upper().replace("T", "U"), 0
-        # Names may repeat, so rows are taken in order for as long as they fit this transcript.
-        while taken < len(rows) and _fits(rows[taken], header, sequence, last):
-            last = rows[taken].position
-            own[last] = rows[taken]
-            taken += 1
-        drawn = [site for at, site in own.items() if at <= len(letters)]
-        shown.append(Shown(header, len(sequence), len(letters), drawn, _lines(letters, own)))
-        room -= len(letters)
-    return shown
+@dataclass(frozen=True)
+class Address:
+    ticket: str
+    choice: Choice
+    view: View
+
+    def fields(self, **changes: Any) -> dict[str, Any]:
+        """Those that differ from their defaults. Any change leads back to the first page."""
+        defaults = asdict(Choice()) | asdict(View())
+        fields = asdict(self.choice) | asdict(self.view) | {"page": 1} | changes
+        return {name: value for name, value in fields.items() if value != defaults.get(name)}
+
+    def link(self, path: str = "", **changes: Any) -> str:
+        return f"/scan/{self.ticket}{path}?{urlencode(self.fields(**changes))}"
+
+    def fresh(self, path: str = "", **changes: Any) -> str:
+        """With the same choice, but without this view's search and order."""
+        return self.link(path, **asdict(View()) | changes)
 
 
-def _fits(site: Any, header: str, sequence: str, last: int) -> bool:
-    motif = sequence[site.position - 3 : site.position + 2].upper().replace("T", "U")
-    return site.position > last and site.motif == motif and site.transcript == header
+@dataclass(frozen=True)
+class Listing:
+    """One page of the table that a view asks for."""
+
+    counts: dict[str, int]  # the rows of each table that match the search
+    rows: list[Any]
+    sort: str
+    ascending: bool
+    page: int
+    pages: int
+
+    @classmethod
+    def of(cls, result: Result, view: View) -> "Listing":
+        tables = _matching(result, view)
+        orders = TRANSCRIPT_ORDERS if view.show == "transcripts" else SITE_ORDERS
+        sort = view.sort if view.sort in orders else next(iter(orders))
+        keys, ascending = orders[sort]
+        ascending ^= view.reverse
+        table = tables[view.show].sort_values(keys, ascending=ascending, kind="stable")
+        pages = max(math.ceil(len(table) / ROWS), 1)
+        page = min(max(view.page, 1), pages)
+        rows = list(table.iloc[(page - 1) * ROWS : page * ROWS].itertuples())
+        counts = {name: len(table) for name, table in tables.items()}
+        return cls(counts, rows, sort, ascending, page, pages)
 
 
-def _lines(letters: str, sites: dict[int, Any]) -> list[tuple[int, list[tuple[str, Any]]]]:
-    lines = []
-    for start in range(0, len(letters), LINE):
-        numbered = enumerate(letters[start : start + LINE], start + 1)
-        runs = groupby(numbered, key=lambda item: sites.get(item[0]))
-        lines.append((start + 1, [("".join(base for _, base in run), site) for site, run in runs]))
-    return lines
+def _matching(result: Result, view: View) -> dict[str, pd.DataFrame]:
+    transcripts = result.transcripts
+    if view.transcript:
+        transcripts = transcripts[transcripts["transcript"] == view.transcript]
+    if wanted := view.search.strip():
+        words = transcripts["transcript"] + " " + transcripts["gene"] + " "
+        found = (words + transcripts["description"]).str.contains(wanted, case=False, regex=False)
+        transcripts = transcripts[found]
+    sites = result.sites[result.sites["transcript"].isin(transcripts["transcript"])]
+    sites = sites.assign(gene=sites["symbol"].where(sites["symbol"] != "", sites["gene"]))
+    return {"calls": sites[sites["call"] == 1], "candidates": sites, "transcripts": transcripts}
+
+
+def letter_groups(
+    transcript: Transcript, sites: list[Any]
+) -> Iterator[tuple[int, list[tuple[str, Any]]]]:
+    """Each group's first position, and its runs of letters: a site, or what lies between sites."""
+    site_at = {site.position: site for site in sites}
+    for start in range(0, len(transcript.sequence), GROUP):
+        numbered = enumerate(transcript.sequence[start : start + GROUP], start + 1)
+        runs = groupby(numbered, key=lambda item: site_at.get(item[0]))
+        yield start + 1, [("".join(base for _, base in run), site) for site, run in runs]
+
+
+def strongest_substitutions(found: SiteMap, position: int) -> list[tuple[int, str, str, float]]:
+    """The position, old base, new base and change in score of each, the largest change first."""
+    first = position - len(found.window) // 2
+    cells = [
+        (first + column, found.window[column], BASES[row], float(found.changes[row, column]))
+        for row, column in np.argwhere(np.nan_to_num(found.changes)).tolist()
+    ]
+    return sorted(cells, key=lambda cell: -abs(cell[-1]))[:STRONGEST]
