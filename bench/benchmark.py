@@ -153,7 +153,7 @@ def _controls(split: Split, asked: list[Entrant]) -> list[Trial]:
 
 
 def _protect_inputs(trials: list[Trial], store: Store) -> None:
-    inputs = [file for trial in trials for file in trial.split.dataset.files]
+    inputs: list[Path | None] = [file for trial in trials for file in trial.split.dataset.files]
     inputs += [getattr(trial.entrant, "path", None) for trial in trials]
     results = [f for t in trials for f in store.files(t.split.description, t.entrant.label)]
     protect([*publishing.replaced_files(store.out), *results], inputs)

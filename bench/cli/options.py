@@ -162,7 +162,8 @@ class EachOnce(TyperCommand):
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
     """Lets a command take a dataclass, whose fields the user sees as separate options."""
     declared = signature(command).parameters
-    groups = {name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)}
+    kinds: dict[str, Any] = {name: one.annotation for name, one in declared.items()}
+    groups: dict[str, Any] = {name: kind for name, kind in kinds.items() if is_dataclass(kind)}
     options = [
         option.replace(kind=Parameter.KEYWORD_ONLY)
         for name, parameter in declared.items()

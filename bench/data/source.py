@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -15,8 +15,8 @@ from bench.data.demo import simulate
 from bench.data.readers import Reading, distinct, read_labelled, read_pair
 from bench.errors import InputError, choose
 
-Origin = str | Path | pd.DataFrame | Dataset  # a str is a built-in's name or a file's
-Origins = Origin | Sequence[Origin] | None
+Origin: TypeAlias = str | Path | pd.DataFrame | Dataset  # a str is a built-in's name or a file's
+Origins: TypeAlias = Origin | Sequence[Origin] | None
 
 
 @dataclass(frozen=True, eq=False)
