@@ -15,8 +15,9 @@ from bench.data.building.site_lists import MIN_COVERAGE, SiteList, Thresholds
 from bench.data.built_in import choose_reference, read_sites_of
 from bench.data.cards import card_names
 from bench.data.dataset import Dataset
+from bench.delimited import to_csv
 from bench.errors import InputError
-from bench.files import protect, to_csv, write_text
+from bench.files import protect, write_text
 from bench.reference import Account, Reference
 from bench.reference.account import examples
 from bench.report.audit import verdict_text

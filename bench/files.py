@@ -1,4 +1,4 @@
-"""Writing files safely: whole or not at all, under harmless names, with text that stays text."""
+"""Writing files safely: whole or not at all, under harmless names, and never over an input."""
 
 import hashlib
 import json
@@ -9,13 +9,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 
 from bench.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def protect(outputs: Iterable[str | Path | None], inputs: Iterable[object]) -> None:
@@ -74,18 +71,3 @@ def slug(name: str) -> str:
     """`name` as a file name that cannot leave its folder. Altered names stay distinct."""
     safe = re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")[:60]
     return safe if safe and safe == name else f"{safe or 'x'}-{digest(name)[:6]}"
-
-
-def inert(cell: str) -> str:
-    """`cell` with an apostrophe in front if a spreadsheet would run it as a formula."""
-    formula = len(cell) > 1 and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if formula else cell  # a lone + or - is a strand
-
-
-def to_csv(table: "pd.DataFrame", sep: str = ",", header: bool = True) -> str:
-    """The table as CSV or TSV, with its text cells inert."""
-    for column in table.select_dtypes(exclude=["number", "bool"]):
-        cells = table[column]
-        if guarded := {c: inert(c) for c in cells.unique() if isinstance(c, str) and c != inert(c)}:
-            table = table.assign(**{column: cells.map(guarded).fillna(cells)})
-    return table.to_csv(sep=sep, header=header, index=False, lineterminator="\n")

@@ -1,5 +1,7 @@
 """The command line. Commands are thin, and import their work only when they run."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -50,6 +52,9 @@ def _before_any_command(
 
 
 def main() -> None:
+    # Imports and annotations make many lasting objects. Searching them slows a scan by a fifth.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # as in our files, whatever the locale is
         sys.stdout.reconfigure(encoding="utf-8")
     try:

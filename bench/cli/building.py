@@ -9,13 +9,12 @@ from typer import Argument, Option
 
 from bench.cli import options
 from bench.cli.output import Output, output_format, write
-from bench.files import protect, to_csv
+from bench.files import protect
 
 app = typer.Typer()
 
 SITES = "What counts as a site"
 DATASET = "The dataset"
-BLOCK_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,9 @@ def build(
 ) -> None:
     """Make a dataset from a list of m6A sites, with negatives from the same transcripts."""
     from bench import building
+    from bench.delimited import csv_parts
 
     separator = {"csv": ",", "tsv": "\t"}[output_format(output, ("csv", "tsv"))]
     protect([output], [sites, *vars(reference).values()])
     table = building.build(sites, **vars(reference), **vars(rules), sheet=sheet, data_dir=data_dir)
-    starts = range(0, len(table), BLOCK_ROWS)
-    write((to_csv(table[at : at + BLOCK_ROWS], separator, header=not at) for at in starts), output)
+    write(csv_parts(table, separator), output)

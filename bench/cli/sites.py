@@ -1,7 +1,5 @@
 """`scan` and `variants`."""
 
-import atexit
-import gc
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -87,7 +85,6 @@ def scan(
     ] = None,
 ) -> None:
     """Find and score candidate sites in transcripts, a gene or a genome."""
-    _collect_garbage_seldom()
     from bench.sites.formats import FORMATS, as_text
     from bench.sites.scanning import scan_reference
     from predictors.threads import thread_budget
@@ -123,7 +120,6 @@ def variants(
     ] = None,
 ) -> None:
     """Predict which sites a variant removes, creates, weakens or strengthens."""
-    _collect_garbage_seldom()
     from bench.sites.formats import as_text
     from bench.sites.variants import judge_variants
     from predictors.threads import thread_budget
@@ -136,12 +132,6 @@ def variants(
     if calls_only:
         table = table[table["call_ref"] + table["call_alt"] > 0]
     write(as_text([table], form), output)
-
-
-def _collect_garbage_seldom() -> None:
-    """Imports and annotations make many lasting objects. Searching them slows a scan by a fifth."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
 
 def _source(path: Path | None) -> "Source | None":

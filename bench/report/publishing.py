@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from bench.data.cards import CORE
+from bench.delimited import to_csv
 from bench.errors import InputError
-from bench.files import digest, to_csv, write_text
+from bench.files import digest, write_text
 from bench.report import document, latex, leaderboard
 from bench.report.comparison import Board, compare
 from bench.report.figures import Drawing, comparison_drawings

@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from bench.console import note
+from bench.delimited import to_csv
 from bench.errors import InputError, choose
-from bench.files import protect, slug, to_csv, write_text
+from bench.files import protect, slug, write_text
 from bench.report.document import Block, Heading, Notes, Paragraph, markdown
 from bench.reproduction import evidence, m6age_paper, ram_esvm_paper
 from bench.reproduction.arithmetic import IMPOSSIBLE

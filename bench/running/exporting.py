@@ -11,8 +11,9 @@ from scipy.sparse import issparse
 from bench.data.load import load_dataset
 from bench.data.source import Origin
 from bench.data.splits import split
+from bench.delimited import to_csv
 from bench.errors import InputError, choose
-from bench.files import protect, replacing, slug, to_csv
+from bench.files import protect, replacing, slug
 from bench.running.score_file import opaque_ids
 from predictors.features.base import Encoder
 from predictors.features.catalogue import ENCODERS

@@ -13,8 +13,9 @@ from bench.console import note
 from bench.data.dataset import Dataset, Rows
 from bench.data.readers import label_values, read_table
 from bench.data.splits import Split
+from bench.delimited import inert
 from bench.errors import InputError
-from bench.files import digest, inert
+from bench.files import digest
 from bench.running.entrant import Entrant, Scores
 
 EXPORTED_ID = r"w[0-9a-f]{16}"

@@ -14,8 +14,9 @@ from typing import Any
 import pandas as pd
 
 from bench.console import note
+from bench.delimited import to_csv
 from bench.errors import InputError
-from bench.files import digest, slug, to_csv, write_text
+from bench.files import digest, slug, write_text
 from predictors.registry import REGISTRY
 
 FORMAT = 2

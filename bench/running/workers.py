@@ -1,5 +1,6 @@
 """Where tasks run: in local processes, or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import socket
@@ -99,6 +100,7 @@ def _die_with(run: int) -> None:
     """Leave Ctrl-C to the run, and end when it ends, even if it was killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # standard output is for results, whatever a library prints
+    gc.set_threshold(100_000)  # the libraries load faster without collections
 
     def watch() -> None:
         try:

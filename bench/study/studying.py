@@ -8,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from bench.delimited import to_csv
 from bench.errors import InputError
-from bench.files import protect, to_csv, write_text
+from bench.files import protect, write_text
 from bench.report import document, latex
 from bench.report.document import Heading, Link, Notes, Paragraph
 from bench.running.runner import PredictorError

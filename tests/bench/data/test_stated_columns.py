@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.data.readers import Reading, label_values, read_labelled, read_pair, read_windows, tables
+from bench.delimited import to_csv
 from bench.errors import InputError
-from bench.files import to_csv
 from predictors.context import CONTEXT_COLUMNS
 
 A, B, C = "ACGUGACUCAG", "UUGAAACAUGC", "GGCAGACCUAA"

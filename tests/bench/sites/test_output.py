@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bench
-from bench.files import to_csv
 from bench.reference import Reference
 from bench.sites.formats import as_text
 from bench.sites.scanning import Scan
@@ -27,7 +26,9 @@ cells = st.tuples(
 def test_text_is_what_pandas_writes(rows, form):
     table = pd.DataFrame(rows, columns=["name", "place", "score"], dtype=object)
     table = table.astype({"place": "Int64", "score": float})
-    assert "".join(as_text([table[:2], table[2:]], form[0])) == to_csv(table, form[1])
+    guarded = table.assign(name=table["name"].str.replace(r"^(?=[-=\t][\s\S])", "'", regex=True))
+    expected = guarded.to_csv(sep=form[1], index=False, lineterminator="\n")
+    assert "".join(as_text([table[:2], table[2:]], form[0])) == expected
 
 
 @pytest.mark.parametrize("calls_only", [False, True])
