@@ -15,7 +15,7 @@ from predictors.imbalance import applied_mode
 from predictors.sequences import UNKNOWN
 
 BATCH = 256
-FEWEST_STEPS = 300  # a small dataset gets more epochs, and the prior keeps it from overfitting
+FEWEST_STEPS = 200  # so a small dataset gets more epochs
 NEGATIVES_A_SITE = 3  # in an epoch, which draws them afresh
 LEVEL_SHARES = (0.15, 0.25, 0.6)  # of the training rows shown at each level of context
 NON_CODING_SHARE = 0.04  # shown without their codons

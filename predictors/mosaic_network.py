@@ -18,7 +18,7 @@ FILTERS = 32
 HIDDEN_UNITS = (64, 32)
 ZONE_SCALE = 0.12  # the many zone sums start quieter than the few other inputs
 # The strength of a Gaussian prior on each group of weights. Sequence needs the most evidence.
-PENALTIES = {"zones": 5, "centre": 10, "place": 1, "second": 1, "output": 1}
+PENALTIES = {"filters": 0.05, "zones": 5, "centre": 10, "place": 3, "second": 1, "output": 1}
 LEARNING_RATE = 0.003
 FILTER_LEARNING_RATE = 0.02
 WARM_UP = 0.05  # the share of the steps over which the rates rise; they then fall to zero
