@@ -18,9 +18,8 @@ FILTERS = 32
 HIDDEN_UNITS = (64, 32)
 ZONE_SCALE = 0.12  # the many zone sums start quieter than the few other inputs
 # The strength of a Gaussian prior on each group of weights. Sequence needs the most evidence.
-PENALTIES = {"filters": 0.05, "zones": 5, "centre": 10, "place": 3, "second": 1, "output": 1}
-LEARNING_RATE = 0.003
-FILTER_LEARNING_RATE = 0.02
+PENALTIES = {"filters": 0.05, "zones": 5, "centre": 10, "place": 1, "second": 1, "output": 1}
+FILTER_RATE = 0.02
 WARM_UP = 0.05  # the share of the steps over which the rates rise; they then fall to zero
 
 Weights = dict[str, Floats]
@@ -98,6 +97,7 @@ def train(
     weights: Weights, batches: Iterable[tuple[Surroundings, Labels]], steps: int, sites: int
 ) -> None:
     """Improve `weights` with Adam, one step a batch. More `sites` outweigh more of the prior."""
+    layer_rate = 0.12 * steps**-0.4  # a short fit needs long strides to learn a sharp effect
     means = {name: np.zeros_like(values) for name, values in weights.items()}
     squares = {name: np.zeros_like(values) for name, values in weights.items()}
     for step, (inputs, labels) in enumerate(batches, 1):
@@ -109,5 +109,5 @@ def train(
             slope += 1e-12
             means[name] += 0.1 * (slope - means[name])
             squares[name] += 0.01 * (slope**2 - squares[name])
-            rate = FILTER_LEARNING_RATE if name == "filters" else LEARNING_RATE
+            rate = FILTER_RATE if name == "filters" else layer_rate
             weights[name] -= pace * rate * means[name] / (np.sqrt(squares[name]) + 1e-8)
