@@ -171,8 +171,10 @@ REGISTRY = {
         cost=4,
         libraries=("catboost", "numba"),
         uses_context=True,
-        caveat="Mosaic was developed on training parts of the built-in datasets, S51 and M41 "
-        "excepted (S21's training part overlaps S51).",
+        caveat="Mosaic was developed on the training parts of A101, A25, H41, S21 (which overlaps "
+        "S51), dao-human-liver, dao-rat-kidney and clsm6a-hek293. Its use of context was developed "
+        "on the training chromosomes of human-transcripts, which hold the training parts of the "
+        "single-base sets, and was revised once after a look at a101-transcripts.",
         saved_types=(
             CLASSIFIER,
             "predictors.features.context:Context",
