@@ -1,6 +1,7 @@
 """Where tasks run: in local processes, or on a Dask cluster."""
 
 import gc
+import logging
 import os
 import signal
 import socket
@@ -130,6 +131,7 @@ class DaskWorkers:
             self._client = Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        logging.getLogger("distributed.client").addFilter(_has_no_traceback)
         self._executor = self._client.get_executor(pure=False)
         if not self._client.nthreads():
             note(f"Waiting for workers to join {address}.")
@@ -149,6 +151,12 @@ class DaskWorkers:
     def close(self) -> None:
         with suppress(OSError):
             self._client.close(timeout=5)
+        logging.getLogger("distributed.client").removeFilter(_has_no_traceback)
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs a lost scheduler at length, where the run says it in one sentence."""
+    return not record.exc_info
 
 
 @contextmanager

@@ -229,8 +229,8 @@ def test_a_long_jackknife_needs_force(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "REFITS_LIMIT", 0)
     options = {"protocol": "jackknife", "out": tmp_path, "jobs": 1}
     with pytest.raises(bench.InputError, match="--force"):
-        bench.run(simulate(12, 11), word_model(), **options)
-    assert bench.run(simulate(12, 11), word_model(), force=True, **options)["n"].tolist() == [12]
+        bench.run(simulate(60, 11), word_model(), **options)
+    assert bench.run(simulate(60, 11), word_model(), force=True, **options)["n"].tolist() == [60]
 
 
 def test_the_imbalance_mode_that_was_applied_is_recorded(tmp_path, capsys):
