@@ -1,5 +1,6 @@
 """The routes of a scan: the form, the result, one site, and their figures and download."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -46,7 +47,7 @@ class ScanRoutes:
         self._uploads: Kept[Upload] = Kept(KEPT_UPLOADS)
         self.router = APIRouter()
         self.router.post("/scan")(self.submit)
-        for path, route in {
+        routes: dict[str, Callable[..., Response]] = {
             "/": self.home,
             "/scan": self.home,  # the address that a refused form leaves in the browser
             "/example": self.example,
@@ -55,7 +56,8 @@ class ScanRoutes:
             "/scan/{ticket}/map.svg": self.map,
             "/scan/{ticket}/metagene.svg": self.metagene,
             "/scan/{ticket}/sites.tsv": self.download,
-        }.items():
+        }
+        for path, route in routes.items():
             self.router.get(path)(route)
 
     def warm_up(self) -> None:
