@@ -41,6 +41,7 @@ class Reference:
     genes: Sequence[str] = ()  # symbols or ids; none means all
     skip_invalid: bool = False
     name: str = "the input"  # stands for an open stream of sequences in messages
+    annotation_name: str = "the annotation"  # and for one of the annotation
 
     def __post_init__(self) -> None:
         if self.transcripts is None and self.genome is None:
@@ -67,7 +68,7 @@ class Reference:
     def _annotation(self) -> Annotation:
         if self.annotation is None:
             return Annotation([], Chromosomes([]))
-        return read_annotation(self.annotation, _name(self.annotation, "the annotation"))
+        return read_annotation(self.annotation, _name(self.annotation, self.annotation_name))
 
     @cached_property
     def _annotated_names(self) -> TranscriptNames:

@@ -1,7 +1,7 @@
 """From the form that a visitor sends to the transcripts in it."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fastapi import Request
@@ -64,11 +64,11 @@ class Form:
             raise InputError(self.problem)
         self._check_sizes()
         sequences, annotation = self._sequences(), self.uploads.get("annotation")
-        reference = Reference(
-            sequences.stream(),
-            annotation=annotation.stream() if annotation else None,
-            name=sequences.name,
-        )
+        reference = Reference(sequences.stream(), name=sequences.name)
+        if annotation:
+            reference = replace(
+                reference, annotation=annotation.stream(), annotation_name=annotation.name
+            )
         account = Account()
         try:
             transcripts = list(reference.read(account))
