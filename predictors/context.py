@@ -54,6 +54,8 @@ class InContext:
             for place, name in enumerate(CONTEXT_COLUMNS):
                 if name in context.columns:
                     values[:, place] = context[name].to_numpy(np.float32, na_value=np.nan)
+            if np.isinf(values).any():
+                raise ValueError("the context holds an infinite value; what is unknown is NaN")
         return cls(codes, values)
 
     def __len__(self) -> int:

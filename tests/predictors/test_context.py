@@ -55,7 +55,9 @@ def test_hiding_leaves_exactly_the_columns_of_each_level(levels):
         assert tuple(np.array(CONTEXT_COLUMNS)[~np.isnan(row)]) == list(LEVELS.values())[level]
 
 
-def test_context_of_another_length_is_refused():
+def test_context_that_cannot_be_right_is_refused():
+    with pytest.raises(ValueError, match="infinite value"):
+        InContext.of(TABLE.assign(exon_length=np.inf))
     with pytest.raises(ValueError, match="2 windows, but 3 rows of context"):
         InContext.of(TABLE["sequence"][:2], TABLE[:3])
 
