@@ -57,8 +57,8 @@ def scored_auc(scores: pd.DataFrame, pooled: bool = False) -> Estimate:
 
 
 def matched_auc(scores: pd.DataFrame) -> Estimate:
-    strata = _strata(scores).ngroup().to_numpy()
-    return auc(scores["label"], scores["score"], scores["fold"], strata).grouped(_groups(scores))
+    folds, strata = scores["fold"].to_numpy(), _strata(scores).ngroup().to_numpy()
+    return auc(scores["label"], scores["score"], folds, strata).grouped(_groups(scores))
 
 
 def ranking_measure(scores: pd.DataFrame, pooled: bool = False) -> Estimate | None:

@@ -1,9 +1,12 @@
 """The models in the package are what `train --species` makes, and their statements are true."""
 
+import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import bench
 from bench.data.built_in import read_reference_of
+from bench.data.splits import split
 from bench.reference import Transcript
 from bench.sites.scanning import Scan
 
@@ -69,7 +72,16 @@ def test_with_exons_the_calls_find_most_sites_and_avoid_junctions(test_chromosom
     assert (to_junction <= 100).mean() <= 0.2
 
 
-def test_the_arabidopsis_model_ranks_held_out_genes_and_spares_the_5utr(arabidopsis_model):
-    held_out = arabidopsis_model.calibrations["mrna"]
-    assert held_out.auc >= 0.965
-    assert held_out.sensitivity(0.9) >= 0.4
+def test_arabidopsis_cross_validated_by_gene():
+    """Each fold is judged by a model that was fitted and calibrated without it."""
+    dataset = bench.load_dataset("a101-transcripts")
+    folds, parts = split(dataset, "cv", 5), []
+    for fold in range(folds.count):
+        model = bench.train(dataset.subset(folds.training_rows(fold)))
+        tested = dataset.subset(folds.test_rows(fold)).windows
+        parts.append(tested.join(bench.predict(model, tested)[["score", "call", "context"]]))
+    sites = pd.concat(parts).query("context == 'mrna'")
+    assert roc_auc_score(sites["label"], sites["score"]) >= 0.965
+    assert sites.query("label == 1")["call"].mean() >= 0.4
+    assert sites.query("from_start_codon < 0")["call"].mean() < 0.02
+    assert sites.query("from_stop_codon > 2 and label == 0")["call"].mean() <= 0.12

@@ -14,7 +14,7 @@ from bench.data.dataset import Dataset
 from bench.data.demo import simulate
 from bench.reference import Sites, Transcript
 from bench.sites import held_out, training
-from bench.sites.choosing import recommended
+from bench.sites.choosing import SPECIES, Species
 
 QUICK = {"predictor": "ram-npps", "settings": {"ram-npps.tune": False}, "jobs": 1}
 
@@ -198,6 +198,16 @@ def test_a_failing_fit_names_its_cause():
         bench.train("demo", "gkm-svm", settings={"gkm-svm.C": -1})
 
 
-def test_rodents_are_told_that_they_get_the_human_model(capsys):
-    assert recommended("Mouse").dataset == recommended("human").dataset
-    assert "human model" in capsys.readouterr().err
+def test_a_species_is_sampled_for_a_predictor_without_context(monkeypatch):
+    class Counting:
+        def fit(self, sequences, labels):
+            self.classes = np.bincount(labels).tolist()
+
+        def decision_function(self, sequences):
+            return np.zeros(len(sequences))
+
+    monkeypatch.setitem(SPECIES, "yeast", Species("yeast", "demo"))
+    monkeypatch.setattr(training, "SAMPLED_CLASS", 50)
+    model = bench.train(species="yeast", predictor=Counting())
+    assert model.estimator.fitted.classes == [50, 50]
+    assert model.calibrations["none"].non_sites == 225  # all of the training part's
