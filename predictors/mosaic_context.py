@@ -57,9 +57,9 @@ class ContextModel(BaseEstimator):
 
 def partly_hidden(windows: InContext, random: np.random.Generator) -> InContext:
     """Some rows with less known of them, so that one model serves every kind of input."""
-    count, length = windows.codes.shape
+    count, length = len(windows), windows.codes.shape[1]
     context = windows.at_level(random.choice(len(LEVEL_SHARES), count, p=LEVEL_SHARES)).context
-    non_coding = random.random(count) < NON_CODING_SHARE
+    non_coding = np.flatnonzero(random.random(count) < NON_CODING_SHARE)
     context[np.ix_(non_coding, np.isin(CONTEXT_COLUMNS, CODON_COLUMNS))] = np.nan
     cropped = np.flatnonzero(random.random(count) < CROPPED_SHARE)
     reaches = random.integers(length // 16, length // 2 + 1, (len(cropped), 1))

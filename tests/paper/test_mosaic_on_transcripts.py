@@ -55,4 +55,4 @@ def test_mosaic_reaches_its_stated_figures(human_model, tested, level):
 def test_the_position_control_reaches_its_stated_figures(human, tested):
     training = InContext.of(human.codes, human.context)[~human.is_test]
     control = create("control-position").fit(training, human.labels[~human.is_test])
-    assert figures(control, tested, "exons") == pytest.approx([0.780, 0.297, 0.777], abs=0.005)
+    assert figures(control, tested, "exons") == pytest.approx([0.781, 0.298, 0.777], abs=0.005)
