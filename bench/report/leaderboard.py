@@ -260,7 +260,7 @@ def _origin(board: Board) -> list[str]:
     found = [f"Data: {board['credit']}."] if board["credit"] else []
     if machines:
         found.append(
-            "Times are summed over the folds, and include loading libraries while other fits "
-            f"shared the machine ({'; '.join(machines)})."
+            "Times are read off the clock and summed over the folds, so they grow with whatever "
+            f"else the machine was doing ({'; '.join(machines)})."
         )
     return found

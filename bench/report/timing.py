@@ -1,5 +1,6 @@
 """The timing page, from pytest-benchmark's JSON: python -m bench.report.timing FILE FOLDER."""
 
+import csv
 import json
 import math
 import sys
@@ -21,15 +22,7 @@ METHOD = (
     "three runs, or one run where it takes over two seconds. Memory is the resident set's peak "
     "above its start. Growth is the power of the size that the time follows from small to large."
 )
-MEASURED_SEPARATELY = Table(
-    ["Program", "Work", "Time"],
-    [
-        ["m6AGE, its authors' program", "A101, fit and score", "830 s, 1.6 GB"],
-        ["LS-GKM 0.1.2, one thread", "S51, one fit", "22 s"],
-        ["LS-GKM 0.1.2, one thread", "S51, 10-fold", "207 s"],
-        ["m6aformer 0.1.2", "scan of 5,192 DRACH sites in 150 transcripts", "12.7 s, 410 sites/s"],
-    ],
-)
+OTHER_PROGRAMS = "other-programs.csv"  # beside the page
 
 
 def write_page(benchmarks: Path, folder: Path) -> None:
@@ -51,12 +44,11 @@ def write_page(benchmarks: Path, folder: Path) -> None:
     ]
     for title, group in groups.items():
         blocks += [Heading(title), _table(group)]
+    header, *rows = csv.reader((folder / OTHER_PROGRAMS).read_text(encoding="utf-8").splitlines())
     blocks += [
         Heading("Other programs"),
-        Paragraph(
-            "Measured separately, not in this run: one run each, on two cores of the same kind."
-        ),
-        MEASURED_SEPARATELY,
+        Paragraph("These were measured separately, in one run each."),
+        Table(header, rows),
     ]
     points = {name: sizes[-1] for name, sizes in timings.items() if "predictor" in sizes[-1]}
     Drawing(FIGURE, _auc_against_time, list(points.values()), (9, 5)).save(folder)
