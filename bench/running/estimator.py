@@ -3,8 +3,10 @@
 import pickle
 import random
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from inspect import isclass, isroutine
 from operator import attrgetter
 from pathlib import Path
@@ -23,6 +25,8 @@ from bench.running.entrant import Entrant, Scores
 
 ASSUMED_COST = 5  # core-seconds to fit 4,000 windows
 
+_imported: list[str] = []  # the user's modules that the last named estimator brought in
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Estimator(Entrant):
@@ -34,6 +38,8 @@ class Estimator(Entrant):
 
     @classmethod
     def of(cls, model: Any, origin: str | None = None) -> Self:
+        if _makes_one(model):
+            model, origin = model(), origin or model.__name__
         origin = origin or type(model).__name__
         scores = hasattr(model, "decision_function") or hasattr(model, "predict_proba")
         if not (hasattr(model, "fit") and scores):
@@ -101,16 +107,36 @@ def import_estimator(specification: str) -> Any:
         folder, module = file.resolve().parent, file.stem
         while (folder / "__init__.py").is_file():
             folder, module = folder.parent, f"{folder.name}.{module}"
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
     try:
-        imported = import_module(module)
-        if file.suffix == ".py" and not file.samefile(imported.__file__ or ""):
-            raise ImportError(f"another module is already called {module}; rename the file")
-        found = attrgetter(attribute)(imported)
-        return found() if isclass(found) or isroutine(found) else found
+        with _afresh(folder):
+            imported = import_module(module)
+            if file.suffix == ".py" and not file.samefile(imported.__file__ or ""):
+                raise ImportError(f"another module is already called {module}; rename the file")
+            found = attrgetter(attribute)(imported)
+            return found() if _makes_one(found) else found
     except (Exception, SystemExit) as error:  # the user's code can raise anything
         raise InputError(f"cannot load {specification}: {type(error).__name__}: {error}") from error
+
+
+def _makes_one(found: object) -> bool:
+    return isclass(found) or isroutine(found)
+
+
+@contextmanager
+def _afresh(folder: Path) -> Iterator[None]:
+    """Imports read the user's files as they are now, and look in `folder` first.
+
+    Python would otherwise keep a module from before an edit, or its namesake from another folder.
+    """
+    while _imported:
+        sys.modules.pop(_imported.pop(), None)
+    sys.path[:] = dict.fromkeys([str(folder), *sys.path])
+    invalidate_caches()
+    before = set(sys.modules)
+    try:
+        yield
+    finally:
+        _imported.extend(one.__name__ for one in _users_modules() if one.__name__ not in before)
 
 
 def _seen_by(model: Any, dataset: Dataset, rows: Any) -> Any:
@@ -125,18 +151,32 @@ def _seen_by(model: Any, dataset: Dataset, rows: Any) -> Any:
 
 
 def _pickled(model: Any) -> bytes:
-    """With the user's own code inside, for workers that lack it."""
-    own = [module for module in list(sys.modules.values()) if _is_users(module)]
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
+    """With the user's own code inside, for workers that lack it.
+
+    Code that holds a lock or an open file cannot travel, and workers then import it themselves.
+    """
+    with suppress(Exception):
+        return _pickled_with_code(model)
     try:
         return cloudpickle.dumps(model)
     except Exception as error:
         raise InputError(f"{type(model).__name__} cannot be sent to a worker: {error}") from error
+
+
+def _pickled_with_code(model: Any) -> bytes:
+    own = _users_modules()
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(model)
     finally:
         for module in own:
             if module.__name__ in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.unregister_pickle_by_value(module)
+
+
+def _users_modules() -> list[ModuleType]:
+    return [module for module in list(sys.modules.values()) if _is_users(module)]
 
 
 def _is_users(module: object) -> bool:

@@ -103,3 +103,37 @@ def test_omp_num_threads_may_be_a_list(monkeypatch):
 def test_a_fit_that_cannot_be_done_says_why(settings, message):
     with pytest.raises(ValueError, match=message):
         create("svm-pseknc", tune=False, **settings).fit(DATA.codes, np.arange(60) == 0)
+
+
+COUNTER = """
+import threading
+from counter_sign import SIGN
+
+LOCK = threading.Lock()
+
+class Free:
+    def fit(self, sequences, labels): ...
+    def decision_function(self, sequences):
+        return [SIGN] * len(sequences)
+
+class Locking(Free):
+    def fit(self, sequences, labels):
+        with LOCK: ...
+"""
+
+
+@pytest.mark.parametrize("name", ["counter:Free", "counter:Locking"])
+def test_a_named_estimator_is_read_as_its_files_are_now(tmp_path, monkeypatch, name):
+    monkeypatch.syspath_prepend(tmp_path)  # so that sys.path is put back
+    for place, sign in (("a", 1), ("a", -1), ("b", 2), ("a", 300)):
+        (folder := tmp_path / place).mkdir(exist_ok=True)
+        (folder / "counter.py").write_text(COUNTER)
+        (folder / "counter_sign.py").write_text(f"SIGN = {sign}")
+        monkeypatch.chdir(folder)
+        result = evaluate_here(Trial(split(DATA), entrants(name)[0]))
+        assert set(result.scores["score"]) == {sign}
+
+
+def test_a_class_stands_for_its_estimator():
+    (entrant,) = entrants(ByExonLength)
+    assert evaluate_here(Trial(split(DATA), entrant)).predictor == "ByExonLength"
