@@ -76,7 +76,7 @@ def _by_row(path: Path, table: pd.DataFrame, split: Split) -> pd.DataFrame:
     dataset, given = split.dataset, table["id"]
     _refuse(path, map(str, table.index[given == ""]), "no id in row")
     exported = given.str.fullmatch(EXPORTED_ID).any() and not given.isin(dataset.ids).any()
-    if not (exported or _ids_identify(dataset)):
+    if not (exported or _ids_identify(split)):
         raise InputError(
             f"{path}: the windows of {dataset.name} have no ids of their own, so these scores "
             "could be another dataset's. Score the files that `export` writes, and keep its ids."
@@ -93,12 +93,13 @@ def _by_row(path: Path, table: pd.DataFrame, split: Split) -> pd.DataFrame:
     return table.set_index(rows.to_numpy(int))
 
 
-def _ids_identify(dataset: Dataset) -> bool:
-    """Not where reading made them up: window1, window2, or pos, pos_2, pos_3 from one header."""
-    ids = pd.Series(dataset.ids)
+def _ids_identify(split: Split) -> bool:
+    """Not where reading made them up: window1, window1_2, or pos, pos_2 from one header."""
+    ids = pd.Series(split.dataset.ids)
     stems = ids.str.replace(r"_\d+$", "", regex=True)
-    headers = stems.where(stems.isin(ids), ids)
-    return dataset.built_in or not (ids.str.fullmatch(r"window\d+").all() or headers.nunique() <= 2)
+    headers = stems.where(stems.isin(ids), ids)[split.is_tested]
+    made_up = headers.str.fullmatch(r"window\d+").all() or headers.nunique() <= 2
+    return split.dataset.built_in or not made_up
 
 
 def _refuse(path: Path, ids: Iterable[str], problem: str) -> None:

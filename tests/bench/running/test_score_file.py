@@ -78,3 +78,13 @@ def test_ids_that_reading_made_up_identify_nothing(tmp_path, header):
         entered(tmp_path, own, division=split(dataset))
     test = exported(dataset, tmp_path).assign(score=1)
     assert entered(tmp_path, test, division=split(dataset))["auc"] == 0.5
+
+
+def test_made_up_ids_identify_nothing_when_two_files_are_joined(tmp_path):
+    for label, own in DATA.windows.groupby("label"):
+        (tmp_path / f"{label}.txt").write_text("\n".join(own["sequence"]))
+    by_class = bench.load_dataset(pos=tmp_path / "1.txt", neg=tmp_path / "0.txt")
+    tested_on = bench.load_dataset(DATA, test=DATA.windows[["sequence", "label"]])
+    for division in map(split, (by_class, tested_on)):
+        with pytest.raises(bench.InputError, match="no ids of their own"):
+            entered(tmp_path, division.tested()[["id"]].assign(score=1), division=division)
