@@ -10,7 +10,7 @@ import pandas as pd
 
 from bench.console import note
 from bench.data.load import load_datasets
-from bench.data.splits import Split, split
+from bench.data.splits import Split, checked_seed, split
 from bench.errors import InputError
 from bench.files import protect
 from bench.report import publishing
@@ -70,6 +70,7 @@ def benchmark(
     `scores` maps names to score files. The controls always run, since every leaderboard refers to
     them.
     """
+    seed, fit_seed = checked_seed(seed), checked_seed(seed if fit_seed is None else fit_seed)
     loaded = load_datasets(datasets, **({"part": part} if part else {}))
     splits = [split(dataset, protocol, folds, seed) for dataset in loaded]
     if folds and (unfolded := [s.dataset.name for s in splits if not s.protocol.takes_folds]):
@@ -80,7 +81,7 @@ def benchmark(
     by_default = predictors is None and not scores
     named = lineup.default_predictors() if by_default else [] if predictors is None else predictors
     asked = lineup.entrants(named, settings, seed, imbalance, device, any_entrant)
-    if fit_seed not in (None, seed):
+    if fit_seed != seed:
         asked = [replace(one, seed=fit_seed, name=f"{one.name} seed {fit_seed}") for one in asked]
     asked = _with_threshold(asked + _score_files(scores or {}, asked), threshold)
     wanted = [Trial(one, entrant) for one in splits for entrant in _for(one, asked, by_default)]
@@ -131,7 +132,7 @@ def _score_files(scores: Mapping[str, str | Path], others: Sequence[Entrant]) ->
 def _with_threshold(entrants: list[Entrant], threshold: float | None) -> list[Entrant]:
     if threshold is None:
         return entrants
-    entrants = [one.with_threshold(threshold) for one in entrants]
+    entrants = [one.with_threshold(float(threshold)) for one in entrants]
     if not math.isfinite(threshold) or all(one.threshold is None for one in entrants):
         raise InputError(
             "--threshold is a finite number. It goes with --scores, or with an estimator of your "

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from bench.data.dataset import Dataset, Mask, Numbers, numbered
 from bench.data.protocols import CV, DEFAULT_FOLDS, HOLDOUT, NEVER_TESTED, PROTOCOLS, Protocol
 from bench.errors import InputError, choose
 from bench.files import digest
+
+HIGHEST_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +117,17 @@ class Split:
         return []
 
 
+def checked_seed(seed: Any) -> int:
+    if not (isinstance(seed, Integral) and 0 <= int(seed) <= HIGHEST_SEED):
+        raise InputError(f"seeds are whole numbers from 0 to {HIGHEST_SEED:,}, not {seed}")
+    return int(seed)
+
+
 def split(
     dataset: Dataset, protocol: str | None = None, folds: int | None = None, seed: int = 0
 ) -> Split:
     """By default the dataset's own split where it has one, else stratified cross-validation."""
-    has_split = dataset.is_test.any()
+    seed, has_split = checked_seed(seed), dataset.is_test.any()
     usual = HOLDOUT if has_split else CV
     chosen = PROTOCOLS[choose(protocol, PROTOCOLS, "protocol")] if protocol else usual
     if has_split and dataset.separate_test and chosen is not HOLDOUT:

@@ -29,7 +29,7 @@ def export(
     protocol: str | None = None,
     folds: int | None = None,
     seed: int = 0,
-    features: bool | Sequence[str] = False,
+    features: bool | str | Sequence[str] = False,
     out: str | Path = "results",
 ) -> pd.DataFrame:
     """Write `train.csv` and `test.csv` for each fold, and list them: fold, part, windows, file.
@@ -41,6 +41,7 @@ def export(
     division = split(loaded, protocol, folds, seed)
     if division.count > MOST_FOLDS:
         raise InputError(f"export writes at most {MOST_FOLDS} folds, not {division.count:,}")
+    features = [features] if isinstance(features, str) else features
     wanted = list(M6AGE_ENCODERS) if features is True else features or []
     names = list(dict.fromkeys(choose(name, ENCODERS, "encoder") for name in wanted))
     folder = Path(out, "export", slug(division.description["name"]))

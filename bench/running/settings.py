@@ -5,6 +5,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from bench.errors import InputError, choose
 from bench.running.built_in import BuiltIn
 from bench.running.entrant import Entrant
@@ -26,7 +28,8 @@ def parse_settings(assignments: Sequence[str] | None) -> dict[str, Any]:
 def with_settings(entrants: list[Entrant], settings: Mapping[str, Any]) -> list[Entrant]:
     """The entrants, each with the settings whose keys begin with its name."""
     own: dict[str, dict[str, Any]] = {one.name: {} for one in entrants}
-    for key, value in settings.items():
+    for key, given in settings.items():
+        value = given.item() if isinstance(given, np.generic) else given
         owners = [name for name in own if key.lower().startswith(f"{name.lower()}.")]
         if not owners:
             raise InputError(

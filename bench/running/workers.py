@@ -49,7 +49,7 @@ def start_workers(jobs: int | None, scheduler: str | None, needs_gpu: bool = Fal
         require("cuda" if needs_gpu else "cpu")
     except ValueError as error:
         raise InputError(str(error)) from None
-    return LocalWorkers(jobs or cpu_count())
+    return LocalWorkers(jobs if jobs and jobs > 0 else cpu_count())  # -1 is all, in scikit-learn
 
 
 class LocalWorkers:

@@ -9,7 +9,7 @@ from typing import Any
 from bench.data.dataset import Dataset
 from bench.data.protocols import PROTOCOLS
 from bench.data.source import Source, resolve
-from bench.data.splits import Split, split
+from bench.data.splits import Split, checked_seed, split
 from bench.errors import InputError, choose
 from bench.study.entries import ENTRY_KEYS, Entry, differs_by_seed, read_entrant
 from bench.toml import check_table, read_toml
@@ -25,7 +25,6 @@ SECTION_KEYS = {
 STUDY_KEYS = SCOPE_KEYS | {"predictors": dict[str, dict] | list[str], "reference": str}
 STUDY_KEYS |= {"title": str, "protocol": str, "folds": int, "part": str}
 STUDY_KEYS |= dict.fromkeys(SECTION_KEYS, dict)
-SEEDS = range(2**31)
 
 
 @dataclass(frozen=True)
@@ -121,8 +120,8 @@ class Plan:
                     raise InputError(f"{key} is empty")
                 if key in table and len(set(table[key])) < len(table[key]):
                     raise InputError(f"{key} lists a value twice")
-            if not all(seed in SEEDS for seed in table.get("seeds", ())):
-                raise InputError(f"seeds are whole numbers from 0 to {SEEDS[-1]:,}")
+            for seed in table.get("seeds", ()):
+                checked_seed(seed)
 
     def _entry(self, name: str, table: Table, device: str) -> Entry:
         with self.within(f"predictors.{name}"):

@@ -294,10 +294,22 @@ def test_setting_values():
 
 
 def test_exported_features_are_fitted_on_the_training_part(tmp_path):
-    files = bench.export("demo", protocol="cv", folds=2, features=["bpb"], out=tmp_path)
+    files = bench.export("demo", protocol="cv", folds=2, features="bpb", out=tmp_path)
     train, test = map(pd.read_csv, files["file"][2:])
     assert "label" not in test and not set(train["id"]) & set(test["id"])
     encoder = BPB().fit(train["sequence"], train["label"])
     assert_allclose(
         test[encoder.get_feature_names_out()], encoder.transform(test["sequence"]), atol=1e-8
     )
+
+
+def test_numbers_as_python_users_give_them(tmp_path):
+    seed, fit_seed, state = np.arange(1, 4)
+    settings = {"control-motif.random_state": state}
+    options = {"seed": seed, "fit_seed": fit_seed, "settings": settings, "jobs": -1}
+    rows = bench.run(simulate(40, 11), "control-motif", out=tmp_path, **options)
+    assert rows["predictor"].tolist() == ["control-motif seed 2 (random_state=3)"]
+    assert (rows["seed"].item(), rows["fit_seed"].item()) == (1, 2)
+    for wrong in (None, -1, 0.5):
+        with pytest.raises(bench.InputError, match="seeds are whole numbers"):
+            bench.run("demo", "control-motif", seed=wrong, out=tmp_path)
