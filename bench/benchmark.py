@@ -159,3 +159,5 @@ def _protect_inputs(trials: list[Trial], store: Store) -> None:
     results = [f for t in trials for f in store.files(t.split.description, t.entrant.label)]
     protect([*publishing.replaced_files(store.out), *results], inputs)
     publishing.refuse_foreign_files(store, store.out)
+    boards = [{"title": trial.split.description["name"]} for trial in trials]
+    publishing.refuse_foreign_pages(boards, store.out)

@@ -90,6 +90,7 @@ class Split:
             "standard": not changes,
             "checksum": self.checksum,
             "dataset": dataset.name,
+            "dataset_checksum": dataset.checksum,
             "protocol": self.protocol.name,
             "folds": self.count,
             "seed": self.seed,

@@ -24,6 +24,9 @@ FILES = {
     "csv": "leaderboard.csv",
     "latex": "leaderboard.tex",
 }
+FOREIGN = (
+    "{} was not made by m6a-bench, and would be overwritten. Move it, or choose another folder."
+)
 
 
 def publish(store: Store, folder: Path) -> list[Board]:
@@ -42,6 +45,7 @@ def publish(store: Store, folder: Path) -> list[Board]:
 
 
 def write_pages(boards: Sequence[Board], folder: Path) -> None:
+    refuse_foreign_pages(boards, folder)
     for drawing in drawings(boards):
         drawing.save(folder)
     for name, text in pages(boards).items():
@@ -59,10 +63,17 @@ def refuse_foreign_files(store: Store, folder: Path) -> None:
     except (OSError, ValueError, TypeError):  # beside our results, it was damaged or deleted
         ours = folder == store.out and bool(store.boards())
     if present and not ours:
-        raise InputError(
-            f"{present[0]} was not made by m6a-bench, and would be overwritten. Move it, or "
-            "choose another folder."
-        )
+        raise InputError(FOREIGN.format(present[0]))
+
+
+def refuse_foreign_pages(boards: Sequence[Board], folder: Path) -> None:
+    """A board's page is ours if its figure is there, or if it links to that figure."""
+    for stem in map(leaderboard.page_name, boards):
+        page, figure = folder / f"{stem}.md", f"figures/{stem}-curves.png"
+        if page.is_file() and not (
+            (folder / figure).exists() or figure.encode() in page.read_bytes()
+        ):
+            raise InputError(FOREIGN.format(page))
 
 
 def replaced_files(folder: Path) -> list[Path]:
@@ -129,11 +140,11 @@ def _summarise(store: Store, stamps: dict[str, str], folder: Path) -> list[Board
     # A file that was edited, or another of the same name, gets a board of its own.
     uses = Counter(board["name"].lower() for board in boards)
     for board in boards:
-        replaced = uses[board["name"].lower()] > 1 and not store.is_latest(board)
-        board["title"] = board["name"] + f"-{board['checksum'][:8]}" * replaced
-        board["outdated"] = replaced
+        name_taken = uses[board["name"].lower()] > 1 and not store.is_latest(board)
+        board["title"] = board["name"] + f"-{board['checksum'][:8]}" * name_taken
+        board["outdated"] = store.is_outdated(board)
         for row in board["rows"]:
-            row["outdated"] = replaced
+            row["outdated"] = board["outdated"]
         board["stamp"] = _seal(stamps[board["id"]], board)
     return sorted(boards, key=lambda b: (b["simulated"], b["dataset"] not in CORE, b["title"]))
 

@@ -16,7 +16,7 @@ def verdict(board: Board) -> str:
     methods = [row for name, row in rows.items() if name not in CONTROLS]
     sentences = [
         board.get("outdated")
-        and f"Outdated: the last run on {board['name']} had other data or folds than this board.",
+        and f"Outdated: a later run on {board['dataset']} had other data or folds than this board.",
         board["simulated"] and "These data are simulated.",
         board["tested_also_in_training"] and _without_copies(board, leader),
         _lead(leader, list(rows.values()), board["ranked_by"]),

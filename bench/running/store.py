@@ -64,7 +64,8 @@ class Store:
         file, table = self.files(result.split, result.predictor)
         write_text(table, to_csv(result.scores.filter(CSV_COLUMNS)))
         write_text(file, _sealed({**vars(result), "scores": result.scores.to_dict("list")}))
-        write_text(self._latest_file(result.split), board_id(result.split))
+        for record, text in self._records(result.split).items():
+            write_text(record, text)
 
     def mark_failed(self, split: Description, predictor: str) -> None:
         """An earlier result of a predictor that now fails is kept, but no longer ranked."""
@@ -73,9 +74,14 @@ class Store:
             self.keep(replace(earlier, run=earlier.run | {"failed_since": True}))
 
     def is_latest(self, split: Description) -> bool:
-        """Whether the last run on data of this name was on this very data."""
+        """Whether the last run under this board's name was on this very board."""
         file = self._latest_file(split)
         return file.is_file() and file.read_text(encoding="utf-8") == board_id(split)
+
+    def is_outdated(self, split: Description) -> bool:
+        """Whether a later run gave the board's name, or its dataset's, to something else."""
+        records = self._records(split).items()
+        return any(file.is_file() and file.read_text("utf-8") != text for file, text in records)
 
     def boards(self) -> dict[str, str]:
         """Each leaderboard's id, with a stamp that changes when one of its results does."""
@@ -90,6 +96,13 @@ class Store:
 
     def _task_files(self, key: str) -> list[Path]:
         return list((self.out / "tasks" / key).glob("[0-9]*.json"))
+
+    def _records(self, split: Description) -> dict[Path, str]:
+        """The files that say what was last run under a name, as a run on `split` leaves them."""
+        records = {self._latest_file(split): board_id(split)}
+        if checksum := split.get("dataset_checksum"):  # format 1 has none
+            records[self.out / "scores" / f"{slug(split['dataset'].lower())}.data"] = checksum
+        return records
 
     def _latest_file(self, split: Description) -> Path:
         return self.out / "scores" / f"{slug(split['name'].lower())}.latest"

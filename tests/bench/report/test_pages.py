@@ -30,12 +30,12 @@ HOSTILE = "=a|b <script>x</script> 5%_$ ../../up"
 DATA = replace(simulate(800, 11, test=0.5), name="mine", simulated=False)
 
 
-def results(skills, dataset=DATA):
-    division = split(dataset)
+def results(skills, dataset=DATA, seed=0):
+    division = split(dataset, seed=seed)
     tested, found = division.tested(), []
     run = {"kind": "estimator", "fit_seed": 0, "version": bench.__version__}
-    for seed, (name, skill) in enumerate(skills.items()):
-        noise = np.random.default_rng(seed).normal(size=len(tested))
+    for number, (name, skill) in enumerate(skills.items()):
+        noise = np.random.default_rng(number).normal(size=len(tested))
         score = skill * (tested["label"] - 0.5) + noise
         scores = tested.assign(score=score, call=1 * (score > 0))
         found.append(Result(division.description, name, run, scores))
@@ -176,6 +176,19 @@ def test_the_board_of_earlier_data_is_marked(tmp_path):
     assert pd.read_csv(tmp_path / "leaderboard.csv")["outdated"].tolist() == [False, True]
 
 
+def test_an_edit_outdates_every_board_of_the_dataset_and_only_a_known_edit_does(tmp_path):
+    def marks():
+        return sorted((b["name"], b["outdated"]) for b in publish(Store(tmp_path), tmp_path))
+
+    edited = replace(DATA, windows=DATA.windows[1:])
+    for dataset, seed in ((DATA, 0), (DATA, 1), (edited, 0)):
+        Store(tmp_path).keep(*results({"a": 1}, dataset, seed))
+    assert marks() == [("mine", False), ("mine", True), ("mine-seed1", True)]
+    for record in tmp_path.glob("scores/mine*.*"):  # the first release kept none
+        record.unlink()
+    assert marks() == [("mine", False), ("mine", False), ("mine-seed1", False)]
+
+
 def test_pages_go_with_their_board_and_no_others(tmp_path):
     Store(tmp_path).keep(*results({"a": 1}))
     (board,) = publish(Store(tmp_path), tmp_path)
@@ -187,7 +200,9 @@ def test_pages_go_with_their_board_and_no_others(tmp_path):
     assert "mine" not in (tmp_path / "leaderboard.md").read_text()
 
 
-@pytest.mark.parametrize("name", ["summary.json", "leaderboard.csv", "leaderboard.tex"])
+@pytest.mark.parametrize(
+    "name", ["summary.json", "leaderboard.csv", "leaderboard.tex", "dataset-demo.md"]
+)
 def test_a_foreign_file_is_not_replaced(tmp_path, name):
     (tmp_path / name).write_text('{"my": "work"}')
     with pytest.raises(bench.InputError, match="not made by m6a-bench"):
