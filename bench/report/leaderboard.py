@@ -215,7 +215,7 @@ def notes(board: Board) -> list[str]:
 def number(metric: str, value: float | None, digits: int = 3) -> str:
     if value is None or pd.isna(value):
         return ABSENT
-    return f"{100 * value:.{digits - 2}f}" if metric in PERCENTAGES else f"{value:.{digits}f}"
+    return f"{100 * value:.{digits - 2}f}" if metric in PERCENTAGES else f"{value:z.{digits}f}"
 
 
 def with_interval(row: Row, metric: str) -> str:

@@ -11,7 +11,11 @@ from bench.report import leaderboard
 from bench.report.comparison import Board
 from bench.report.verdict import verdict
 
-SHOWN = ("acc", "mcc", "sen", "spe", "f1", "auc", "auprc", "matched_auc")
+SHOWN = ("acc", "mcc", "sen", "spe", "f1", "auc", "auprc", "matched_auc", "auc_without_copies")
+TITLES = leaderboard.TITLES | {
+    "matched_auc": "Matched\nAUC",
+    "auc_without_copies": "AUC, no\ncopies",
+}
 
 
 def print_board(board: Board) -> None:
@@ -19,7 +23,7 @@ def print_board(board: Board) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"{board['title']}: {verdict(board)}\n")
     shown = [name for name in SHOWN if any(row.get(name) is not None for row in board["rows"])]
-    titles = [leaderboard.TITLES[name].replace(" AUC", "\nAUC") for name in shown]
+    titles = [TITLES[name] for name in shown]
     rows = [
         [
             leaderboard.entry_name(row),

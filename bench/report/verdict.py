@@ -18,7 +18,7 @@ def verdict(board: Board) -> str:
         board.get("outdated")
         and f"Outdated: a later run on {board['dataset']} had other data or folds than this board.",
         board["simulated"] and "These data are simulated.",
-        board["tested_also_in_training"] and _without_copies(board, leader),
+        without_copies([board], leader),
         _lead(leader, list(rows.values()), board["ranked_by"]),
     ]
     if board["control"] and methods:
@@ -41,15 +41,17 @@ def matching(board: Board) -> str:
     return "transcript and central 5-mer" if board["has_genes"] else "central 5-mer"
 
 
-def _without_copies(board: Board, leader: Row) -> str:
-    copies = (
-        f"the {board['tested_also_in_training']:,} of {board['tested']:,} test windows that also "
-        "occur in training"
-    )
-    if (fair := leader.get("auc_without_copies")) is None:
+def without_copies(splits: Sequence[Board], row: Row) -> str:
+    """Nothing, unless there are copies. `splits` describes one split, or one for each seed."""
+    fewest, most = (end(one["tested_also_in_training"] for one in splits) for end in (min, max))
+    if not most:
+        return ""
+    count = f"{fewest:,}" + f" to {most:,}" * (most > fewest)
+    copies = f"the {count} of {splits[0]['tested']:,} test windows that also occur in training"
+    if (fair := row.get("auc_without_copies")) is None:
         return f"No AUC is known without {copies}, so every figure here may be too high."
     return (
-        f"{leader['predictor']} has an AUC of {fair:.3f} without {copies}. "
+        f"{row['predictor']} has an AUC of {fair:.3f} without {copies}. "
         "The other figures include them."
     )
 

@@ -125,6 +125,7 @@ def _figure_row(judged: Judgement, metric: str) -> Row:
         "claim_controls": ", ".join(judged.reaching(judged.controls)),
         "claim_baselines": ", ".join(judged.reaching(judged.baselines)),
         "claim_whole_set": ", ".join(judged.reached_only_by_whole_set),
+        "tested_also_in_training": claim.split.description["tested_also_in_training"],
     }
 
 

@@ -13,6 +13,7 @@ from bench.report import leaderboard
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import comparison_drawings
 from bench.report.leaderboard import TITLES, calls_table, entry_name, metric_column, number
+from bench.report.verdict import without_copies
 from bench.study.section import FIGURES, Report, Row
 
 GAP_COLUMNS = ("reference_gap", "reference_gap_low", "reference_gap_high")
@@ -28,9 +29,10 @@ def report(runs: pd.DataFrame, splits: Sequence[Split], reference: str) -> Repor
     stem = f"{FIGURES}/{slug(board['dataset'])}"
     drawn = [{k: v for k, v in row.items() if k.startswith(DRAWN)} for row in rows]
     intervals, curves = comparison_drawings(stem, name, drawn, "auc", "reference")
+    copies = without_copies([split.description for split in splits], rows[0])
     blocks: list[Block] = [
         Heading(name),
-        Paragraph(f"{_setting(splits[0])} {_what_varied(splits)}".strip()),
+        Paragraph(f"{copies} {_setting(splits[0])} {_what_varied(splits)}".strip()),
         _ranking_table(board, name),
         *[calls_table(name, rows)] * any("mcc" in row for row in rows),
         Figure(intervals.file, f"{name}: each entry's AUC, and its gap to {reference}."),

@@ -12,7 +12,7 @@ from bench.data.splits import Split
 from bench.drawing import short
 from bench.errors import InputError
 from bench.files import slug
-from bench.report.document import ABSENT, Figure, Heading, Paragraph, Table, mark_best
+from bench.report.document import ABSENT, Figure, Heading, Notes, Paragraph, Table, mark_best
 from bench.report.figures import Drawing, line_styles
 from bench.report.verdict import listing
 from bench.running.store import Result
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SHARES = (0.1, 0.25, 0.5, 1.0)
 FEWEST_OF_A_CLASS = 5  # to train on
+COPIES = "tested_also_in_training"  # at the full share
 
 
 class LearningCurve(Section):
@@ -44,7 +45,10 @@ class LearningCurve(Section):
         return runs
 
     def measure(self, results: Mapping[Trial, Result]) -> list[Row]:
-        return [run.place | metrics.measure(done.scores) for run, done in self.finished(results)]
+        return [
+            run.place | metrics.measure(done.scores) | {COPIES: done.split[COPIES]}
+            for run, done in self.finished(results)
+        ]
 
     def report(self, rows: pd.DataFrame) -> Report:
         spread = (
@@ -63,9 +67,11 @@ class LearningCurve(Section):
             header = [f"{_percent(share)} ({size:,.0f} windows)" for share, size in sizes.items()]
             columns = [mark_best(texts[s].fillna(ABSENT), means[s].tolist()) for s in sizes.index]
             caption = f"AUC on {name}, by the share of the training windows that was used."
+            remark = f"Up to {own[COPIES].max():,} test windows also occur in training."
             file = f"{FIGURES}/learning-curve-{slug(str(name))}.png"
             report.blocks += [
                 Heading(f"Learning curve on {name}", 3),
+                Notes([remark] if own[COPIES].any() else []),
                 Table(["Predictor", *header], list(zip(entries, *columns, strict=True)), caption),
                 Figure(file, f"Learning curves on {name}. Bars are deviations between seeds."),
             ]

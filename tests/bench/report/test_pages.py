@@ -23,6 +23,7 @@ from bench.report import document
 from bench.report.comparison import compare
 from bench.report.document import Notes, Paragraph, Table
 from bench.report.publishing import outdated, publish
+from bench.report.terminal import print_board
 from bench.report.verdict import verdict
 from bench.running.store import Result, Store
 
@@ -127,7 +128,7 @@ def test_a_fall_in_the_matched_auc_is_never_the_controls_own():
     assert re.search(r"the AUC of a falls from 0\.9\d\d to 0\.600", verdict(board))
 
 
-def test_copies_across_a_given_split_are_counted_in_every_format(tmp_path):
+def test_copies_across_a_given_split_are_counted_in_every_format(tmp_path, capsys):
     windows = DATA.windows.drop_duplicates("sequence")
     copies = windows[windows["part"] == "train"][:37].assign(
         part="test", id=lambda t: t["id"] + "c"
@@ -143,6 +144,8 @@ def test_copies_across_a_given_split_are_counted_in_every_format(tmp_path):
         assert "without the 37 copies" in (tmp_path / f"leaderboard.{ending}").read_text()
     (row,) = pd.read_csv(tmp_path / "leaderboard.csv").to_dict("records")
     assert (row["tested_also_in_training"], row["auc_without_copies"]) == (37, round(fair, 6))
+    print_board(board)
+    assert re.search(rf"^a .* {fair:.3f} *$", capsys.readouterr().out, re.MULTILINE)
 
 
 def test_check_notices_edits_to_pages_and_to_the_summary(command):

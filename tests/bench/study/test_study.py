@@ -113,6 +113,20 @@ def test_datasets_that_share_windows_are_pointed_out(study, folder):
     assert page.count(" share ") == 1 and "a and x share 100 windows of 19 nt" in page
 
 
+def test_copies_across_a_given_split_are_counted(study, folder):
+    windows = pd.read_csv(folder / "a.csv")
+    copies = windows.query("part == 'train'")[:13].assign(part="test")
+    pd.concat([windows, copies]).to_csv(folder / "x.csv", index=False)
+    rows = study(f'datasets = ["x.csv"]\n{OURS}[learning_curve]\nshares = [1]')
+    fair = rows["auc_without_copies"].item()
+    for file in ("study.md", "study.tex"):
+        page = (folder / "out" / file).read_text()
+        assert f"\nOurs has an AUC of {fair:.3f} without the 13 of 93 test windows" in page
+        assert "Up to 13 test windows also occur in training" in page
+    for file in ("results.csv", "learning-curve.csv"):
+        assert pd.read_csv(folder / "out" / file)["tested_also_in_training"].tolist() == [13]
+
+
 def test_a_failure_is_named_and_the_others_finish(study, folder):
     with pytest.raises(bench.PredictorError, match="Ours"):
         study(
