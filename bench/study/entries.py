@@ -27,6 +27,9 @@ class Entry:
     seeds: list[int]
     datasets: list[Dataset] | None = None  # the only ones that it runs on, if it is so limited
 
+    def runs_on(self, dataset: Dataset) -> bool:
+        return self.datasets is None or dataset in self.datasets
+
     def entrant_for(self, split: Split, seed: int) -> Entrant:
         entrant = replace(self.entrant, seed=seed)
         if not isinstance(entrant, ScoreFile):

@@ -41,7 +41,7 @@ class Scope:
     def runs(self) -> Iterator[tuple[Dataset, Entry, int]]:
         for dataset in self.datasets:
             for entry in self.entries:
-                if entry.datasets is None or dataset in entry.datasets:
+                if entry.runs_on(dataset):
                     yield from ((dataset, entry, seed) for seed in self.seeds(entry))
 
 
@@ -126,8 +126,8 @@ class Plan:
     def _entry(self, name: str, table: Table, device: str) -> Entry:
         with self.within(f"predictors.{name}"):
             entrant = read_entrant(name, table, self.file.parent, device)
-            seeds = self.table.get("seeds", [0])
-            seeds = table.get("seeds", seeds if differs_by_seed(entrant) else seeds[:1])
+            seeds = table.get("seeds", self.table.get("seeds", [0]))
+            seeds = seeds if differs_by_seed(entrant) else seeds[:1]
             datasets = self._named(table["datasets"]) if "datasets" in table else None
             if not set(datasets or ()) <= set(self._named(self.table["datasets"])):
                 raise InputError("its datasets must be among those of the study")

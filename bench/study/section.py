@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import pandas as pd
 
 from bench.data.splits import Split
+from bench.errors import InputError
 from bench.report.document import Block
 from bench.report.figures import Drawing
 from bench.running.store import Result
@@ -48,6 +49,10 @@ class Section(ABC):
         with plan.within(self.key):
             self.scope = plan.scope(self.key)
             self.runs = self.plan_runs()
+            busy = {run.place["predictor"] for run in self.runs}
+            idle = [entry.name for entry in self.scope.entries if entry.name not in busy]
+            if idle and (not busy or "predictors" in self.scope.options):
+                raise InputError(f"{idle[0]} is limited to datasets that this section lacks")
 
     @abstractmethod
     def plan_runs(self) -> list[Run]:

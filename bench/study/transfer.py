@@ -49,9 +49,10 @@ class Transfer(Section):
             for holdout, row in zip(holdouts, made[parts], strict=True):
                 trained = len(row.training_rows(0))
                 counts = {"trained": trained, "removed": len(holdout.training_rows(0)) - trained}
-                for entry in (entry for entry in entries if seed in self.scope.seeds(entry)):
-                    runs.append(run := Run.of(row, entry, seed, **counts))
-                    self.test_sizes[run.trial] = [one.is_tested.sum() for one in holdouts]
+                for entry in entries:
+                    if seed in self.scope.seeds(entry) and entry.runs_on(holdout.dataset):
+                        runs.append(run := Run.of(row, entry, seed, **counts))
+                        self.test_sizes[run.trial] = [one.is_tested.sum() for one in holdouts]
         return runs
 
     def measure(self, results: Mapping[Trial, Result]) -> list[Row]:

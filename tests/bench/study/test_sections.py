@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
+import bench
 from bench.data.demo import simulate
 from bench.data.splits import split
 from bench.study.learning_curve import restricted
@@ -42,6 +43,14 @@ def test_transfer_fits_each_row_once_without_any_tested_window_or_gene(study, fo
         test = tests[cell.tested_on]
         expected = roc_auc_score(test["label"], models[cell.trained_on](test["sequence"]))
         assert cell.auc == pytest.approx(expected, abs=1e-6)
+
+
+def test_an_entrys_own_datasets_hold_in_every_section(study, folder):
+    text = f'datasets = ["a.csv", "b.csv"]\n{OURS}datasets = ["b.csv"]\n'
+    study(f"{text}[transfer]")
+    assert pd.read_csv(folder / "out/transfer.csv")["trained_on"].tolist() == ["b", "b"]
+    with pytest.raises(bench.InputError, match="Ours is limited to datasets"):
+        study(f'{text}[learning_curve]\ndatasets = ["a.csv"]')
 
 
 def test_the_learning_curve_ends_at_the_main_result_without_fitting_it_again(study, fits, folder):

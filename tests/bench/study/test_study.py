@@ -95,7 +95,7 @@ def test_score_files_and_saved_models_enter_once_and_where_they_belong(study, fo
     rows = study(
         f'datasets = ["a.csv", "b.csv"]\nseeds = [3, 4]\n{CONTROL}'
         '[predictors.Theirs]\nscores = "scores-{dataset}.csv"\nthreshold = 0.5\n'
-        '[predictors.Saved]\nuse = "saved.m6a"\ndatasets = ["b.csv"]'
+        '[predictors.Saved]\nuse = "saved.m6a"\ndatasets = ["b.csv"]\nseeds = [3, 4]'
     ).query("kind != 'built-in'")
     assert rows[["dataset", "predictor", "seed"]].to_numpy().tolist() == [
         ["a", "Theirs", 3],
