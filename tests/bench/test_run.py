@@ -305,10 +305,10 @@ def test_exported_features_are_fitted_on_the_training_part(tmp_path):
 
 def test_numbers_as_python_users_give_them(tmp_path):
     seed, fit_seed, state = np.arange(1, 4)
-    settings = {"control-motif.random_state": state}
+    settings = {"ram-npps.random_state": state, "ram-npps.tune": np.False_}
     options = {"seed": seed, "fit_seed": fit_seed, "settings": settings, "jobs": -1}
-    rows = bench.run(simulate(40, 11), "control-motif", out=tmp_path, **options)
-    assert rows["predictor"].tolist() == ["control-motif seed 2 (random_state=3)"]
+    rows = bench.run(simulate(40, 11), "ram-npps", out=tmp_path, **options)
+    assert rows["predictor"].tolist() == ["ram-npps seed 2 (random_state=3, tune=False)"]
     assert (rows["seed"].item(), rows["fit_seed"].item()) == (1, 2)
     for wrong in (None, -1, 0.5):
         with pytest.raises(bench.InputError, match="seeds are whole numbers"):
