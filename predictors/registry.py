@@ -20,13 +20,15 @@ class Entry:
     default: bool = True
     uses_context: bool = False
     needs_context: bool = False  # it runs only on datasets that have context
+    context_cost: float | None = None  # in place of `cost`, where it uses context
     uses_gpu: bool = False  # under device="cuda"
     control: str = ""  # for a control, what a verdict calls it
     caveat: str = ""  # printed on every leaderboard that lists the predictor
 
-    def seconds(self, windows: int, length: int) -> float:
+    def seconds(self, windows: int, length: int, with_context: bool = False) -> float:
+        cost = (with_context and self.context_cost) or self.cost
         # Shorter windows save little: they take more epochs or solver steps.
-        return self.cost * (windows / 4000) ** self.growth * max(length / 101, 1) ** 0.5
+        return cost * (windows / 4000) ** self.growth * max(length / 101, 1) ** 0.5
 
     @property
     def installed(self) -> bool:
@@ -171,6 +173,7 @@ REGISTRY = {
         cost=4,
         libraries=("catboost", "numba"),
         uses_context=True,
+        context_cost=0.2,
         caveat="Mosaic was developed on the training parts of A101, A25, H41, S21 (which overlaps "
         "S51), dao-human-liver, dao-rat-kidney and clsm6a-hek293. Its use of context was developed "
         "on the training chromosomes of human-transcripts, which hold the training parts of the "

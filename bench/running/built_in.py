@@ -78,7 +78,8 @@ class BuiltIn(Entrant):
         return self.entry.uses_gpu and self.parameters.get("device") == "cuda"
 
     def seconds(self, split: Split) -> float:
-        return self.entry.seconds(len(split.training_rows(0)), split.dataset.length)
+        with_context = split.dataset.has_context and self.parameters.get("context", True)
+        return self.entry.seconds(len(split.training_rows(0)), split.dataset.length, with_context)
 
     def build(self) -> Any:
         model = resolve_name(self.entry.target)()

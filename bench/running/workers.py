@@ -7,6 +7,7 @@ import signal
 import socket
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext, suppress
@@ -59,6 +60,8 @@ class LocalWorkers:
 
     def __init__(self, cores: int) -> None:
         self.cores = cores
+        # loky replaces a process that a large dataset has made grow, and nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         self._latest: dict[ProcessPoolExecutor, tuple[str, Future[Outcome]]] = {}
         self._on_gpu: Future[Outcome] | None = None
 
