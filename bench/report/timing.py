@@ -20,7 +20,8 @@ FIGURE = "figures/auc-against-time.png"
 METHOD = (
     "Made by tox -e timing, with libraries loaded and numba's code compiled. Times are the best of "
     "three runs, or one run where it takes over two seconds. Memory is the resident set's peak "
-    "above its start. Growth is the power of the size that the time follows from small to large."
+    "above its start. Growth is the power of the size that the time follows from small to large. "
+    "The items are windows, unless a row names others."
 )
 OTHER_PROGRAMS = "other-programs.csv"  # beside the page
 
@@ -64,8 +65,8 @@ def _table(group: dict[str, list[Timing]]) -> Table:
         rate = f"{large['windows'] / large['seconds']:,.0f}"
         both = [text for one in (small, large) for text in (f"{one['windows']:,}", _seconds(one))]
         rows.append([name, *both, rate, f"{large['megabytes']:,.0f}", growth])
-    header = ["", "Small: windows", "Seconds", "Large: windows", "Seconds"]
-    return Table([*header, "Windows a second", "Peak MB", "Growth"], rows)
+    header = ["", "Small: items", "Seconds", "Large: items", "Seconds"]
+    return Table([*header, "Items a second", "Peak MB", "Growth"], rows)
 
 
 def _against_plain(timings: dict[str, list[Timing]]) -> Table:

@@ -3,7 +3,7 @@ import gc
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -53,15 +53,23 @@ def peak_memory(record):
     if sys.platform == "linux":  # or memory that earlier work freed would be reused unseen
         ctypes.CDLL(None).malloc_trim(0)
     process, finished = psutil.Process(), threading.Event()
-    samples = [process.memory_info().rss]
+
+    def resident():
+        total = 0
+        for member in (process, *process.children(recursive=True)):
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
+
+    samples = [resident()]
 
     def watch():
-        while not finished.wait(0.005):
-            samples.append(process.memory_info().rss)
+        while not finished.wait(0.02):
+            samples.append(resident())
 
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
         finished.set()
-    record["megabytes"] = (max(*samples, process.memory_info().rss) - samples[0]) / 1e6
+    record["megabytes"] = (max(*samples, resident()) - samples[0]) / 1e6

@@ -8,12 +8,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import bench
-from bench.reference import Transcript
-from bench.sites.formats import as_text
-from bench.sites.scanning import Scan
-from predictors import create
+from predictors import REGISTRY, create
 from predictors.features.propensity import NPPS
-from predictors.sequences import decode
 from predictors.threads import in_threads
 
 FITS = "Predictors: fit on A101"
@@ -37,6 +33,11 @@ def auc_on_test_part(model, a101):
     return roc_auc_score(
         a101.labels[a101.is_test], model.decision_function(a101.codes[a101.is_test])
     )
+
+
+@pytest.fixture(params=[name for name, entry in REGISTRY.items() if not entry.needs_context])
+def name(request):
+    return request.param
 
 
 def test_fit(timed, benchmark, fitted, a101, training, name, size):
@@ -106,21 +107,3 @@ def test_literal_jackknife(timed, s51):
         scale=len(labels) / LITERAL_REFITS,
     )
     assert np.isfinite(scores).all()
-
-
-@pytest.fixture(scope="module")
-def mosaic(a101):
-    return bench.train(a101)
-
-
-def test_scan(timed, benchmark, mosaic, size):
-    shape = {"small": 100, "large": 10_000}[size], 2000
-    letters = decode(np.random.default_rng(0).integers(4, size=shape, dtype=np.uint8))
-    transcripts = [Transcript("t", one) for one in letters]
-
-    def scan():
-        return sum(text.count("\n") for text in as_text(Scan(mosaic).sites(transcripts))) - 1
-
-    sites = timed("Scan of random 2,000-nt transcripts, to TSV", "mosaic of A101", 0, scan)
-    benchmark.extra_info["windows"] = sites
-    assert sites > len(transcripts)
