@@ -1,16 +1,15 @@
 """`run` and `leaderboard`: from datasets and predictors to stored results and their pages."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from bench.console import note
 from bench.data.load import load_datasets
-from bench.data.splits import Split, checked_seed, split
+from bench.data.splits import Split, checked_seed, note_unused_folds, split
 from bench.errors import InputError
 from bench.files import protect
 from bench.report import publishing
@@ -73,8 +72,7 @@ def benchmark(
     seed, fit_seed = checked_seed(seed), checked_seed(seed if fit_seed is None else fit_seed)
     loaded = load_datasets(datasets, **({"part": part} if part else {}))
     splits = [split(dataset, protocol, folds, seed) for dataset in loaded]
-    if folds and (unfolded := [s.dataset.name for s in splits if not s.protocol.takes_folds]):
-        note(f"--folds does not apply to {', '.join(unfolded)}; add --protocol cv to use it.")
+    note_unused_folds(splits, folds)
     if scores and len(splits) > 1:
         raise InputError("--scores goes with one dataset")
 
@@ -82,8 +80,9 @@ def benchmark(
     named = lineup.default_predictors() if by_default else [] if predictors is None else predictors
     asked = lineup.entrants(named, settings, seed, imbalance, device, any_entrant)
     if fit_seed != seed:
-        asked = [replace(one, seed=fit_seed, name=f"{one.name} seed {fit_seed}") for one in asked]
-    asked = _with_threshold(asked + _score_files(scores or {}, asked), threshold)
+        asked = [_with_fit_seed(one, fit_seed) for one in asked]
+    asked = _with_threshold(asked + _score_files(scores or {}), threshold)
+    lineup.refuse_namesakes(one.label for one in asked)
     wanted = [Trial(one, entrant) for one in splits for entrant in _for(one, asked, by_default)]
     trials = wanted + [trial for one in splits for trial in _controls(one, asked)]
 
@@ -121,9 +120,11 @@ def leaderboard(out: str | Path = "results", pages: str | Path | None = None) ->
     return pd.DataFrame(flat_rows(boards))
 
 
-def _score_files(scores: Mapping[str, str | Path], others: Sequence[Entrant]) -> list[Entrant]:
-    if clash := {one.label for one in others} & set(scores):
-        raise InputError(f"{clash.pop()} names both a predictor and a score file")
+def _with_fit_seed(one: Entrant, seed: int) -> Entrant:
+    return replace(one, seed=seed, name=f"{one.name} seed {seed}") if one.trains else one
+
+
+def _score_files(scores: Mapping[str, str | Path]) -> list[Entrant]:
     return [
         lineup.renamed(ScoreFile(name=name, path=Path(file)), name) for name, file in scores.items()
     ]

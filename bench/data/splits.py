@@ -1,5 +1,6 @@
 """A dataset in folds. Results on one split are paired, and share a leaderboard."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bench.console import note
 from bench.data.dataset import Dataset, Mask, Numbers, numbered
 from bench.data.protocols import CV, DEFAULT_FOLDS, HOLDOUT, NEVER_TESTED, PROTOCOLS, Protocol
 from bench.errors import InputError, choose
@@ -140,3 +142,8 @@ def split(
         raise InputError(f"cross-validation needs at least 2 folds, not {folds}")
     fold_of = chosen.deal(dataset, folds or DEFAULT_FOLDS, np.random.default_rng(seed))
     return Split(dataset, chosen, fold_of, seed)
+
+
+def note_unused_folds(splits: Iterable[Split], folds: int | None) -> None:
+    if folds and (unfolded := [one.dataset.name for one in splits if not one.protocol.takes_folds]):
+        note(f"--folds does not apply to {', '.join(unfolded)}; add --protocol cv to use it.")

@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 
 from bench.data.load import load_dataset
 from bench.data.source import Origin
-from bench.data.splits import split
+from bench.data.splits import note_unused_folds, split
 from bench.delimited import to_csv
 from bench.errors import InputError, choose
 from bench.files import protect, replacing, slug
@@ -39,6 +39,7 @@ def export(
     """
     loaded = load_dataset(dataset)
     division = split(loaded, protocol, folds, seed)
+    note_unused_folds([division], folds)
     if division.count > MOST_FOLDS:
         raise InputError(f"export writes at most {MOST_FOLDS} folds, not {division.count:,}")
     features = [features] if isinstance(features, str) else features

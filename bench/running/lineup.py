@@ -1,6 +1,6 @@
 """From the predictors that a user names, and the options for them, to entrants."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -56,6 +56,15 @@ def renamed(one: Entrant, name: str) -> Entrant:
     if not name.strip() or name.strip().lower() in REGISTRY:
         raise InputError(f"{name!r} cannot name your entry: it is empty or a built-in predictor")
     return replace(one, name=name)
+
+
+def refuse_namesakes(names: Iterable[str]) -> None:
+    """Case does not tell entries apart: neither our options nor many file systems heed it."""
+    seen = set()
+    for name in names:
+        if name.lower() in seen:
+            raise InputError(f"two entries are called {name}, in capitals or not. Rename one.")
+        seen.add(name.lower())
 
 
 def default_predictors() -> list[str]:

@@ -47,11 +47,11 @@ def with_settings(entrants: list[Entrant], settings: Mapping[str, Any]) -> list[
 def checked_setting(one: Entrant, parameter: str, value: Any) -> str:
     """The parameter as the estimator spells it, if it has it and can take `value`."""
     model = one.build()
-    if not hasattr(model, "get_params"):
+    known = model.get_params() if hasattr(model, "get_params") else {}
+    if not known:
         raise InputError(f"{one.name} has no settings, so {parameter} cannot be set")
-    known = model.get_params()
     if parameter not in known:
-        parameter = choose(parameter, known, f"{one.name} parameter")
+        parameter = choose(parameter, known, f"parameter of {one.name}")
     if isinstance(one, BuiltIn) and (kind := _needed_kind(parameter, value, known[parameter])):
         raise InputError(f"{one.name}.{parameter} is {kind}, not {value!r}")
     return parameter

@@ -31,6 +31,7 @@ READING = (
     "zero. The matched AUC compares only windows with the same central 5-mer and, where "
     "transcripts are known, on the same transcript."
 )
+COPIES = "some test windows also occur in training, and these AUCs include them."
 NO_CONTROL = (
     "No control is among the entries, so this study does not show how much of each figure the "
     "central 5-mer or the base composition alone would reach."
@@ -80,6 +81,8 @@ class Comparison(Section):
         ranking = Ranking("All datasets", f"{FIGURES}/ranks.png", aucs[names])
         methods = {getattr(entry.entrant, "method", "") for entry in self.scope.entries}
         notes = overlap_notes(datasets) + [NO_CONTROL] * methods.isdisjoint(CONTROLS)
+        if flattered := list(rows.query("tested_also_in_training > 0")["dataset"].unique()):
+            notes.append(f"On {listing(flattered)}, {COPIES}")
         report = Report([Paragraph(READING.format(reference=self.plan.reference))])
         report.blocks += [Heading("Across datasets"), *ranking.blocks(), Notes(notes)]
         report.drawings += ranking.drawings()

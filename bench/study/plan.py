@@ -11,6 +11,7 @@ from bench.data.protocols import PROTOCOLS
 from bench.data.source import Source, resolve
 from bench.data.splits import Split, checked_seed, split
 from bench.errors import InputError, choose
+from bench.running.lineup import refuse_namesakes
 from bench.study.entries import ENTRY_KEYS, Entry, differs_by_seed, read_entrant
 from bench.toml import check_table, read_toml
 
@@ -104,9 +105,9 @@ class Plan:
         for name, table in entries.items():
             self._check(table, ENTRY_KEYS, f"predictors.{name}")
         with self.within():
-            if PROTOCOLS[
-                choose(self.table.get("protocol", "cv"), PROTOCOLS, "protocol")
-            ].tiny_folds:
+            refuse_namesakes(entries)
+            protocol = choose(self.table.get("protocol", "cv"), PROTOCOLS, "protocol")
+            if PROTOCOLS[protocol].tiny_folds:
                 raise InputError("a study compares by AUC, which the jackknife biases. Use cv.")
         return entries
 

@@ -265,6 +265,8 @@ def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
         ("--predictor nowhere:model", "cannot load nowhere:model"),
         ("--predictor json:JSONDecoder", "is not a predictor"),
         ("--scores m6age=scores.csv", "cannot name your entry"),
+        ("--scores a=1.csv --scores A=2.csv", "two entries are called A"),
+        ("--predictor control-motif --set control-motif.k=1", "has no settings"),
         ("--seed 1 --SEED=2", "--seed is given 2 times"),
         ("--test demo --test demo", "--test is given 2 times"),
         ("--set mosaic.iterations=1 --set mosaic.iterations=2", "set twice"),
@@ -313,3 +315,12 @@ def test_numbers_as_python_users_give_them(tmp_path):
     for wrong in (None, -1, 0.5):
         with pytest.raises(bench.InputError, match="seeds are whole numbers"):
             bench.run("demo", "control-motif", seed=wrong, out=tmp_path)
+
+
+def test_export_says_when_folds_do_not_apply(command):
+    assert "--folds does not apply to demo" in command("export", "--folds", 3)[2]
+
+
+def test_a_fit_seed_makes_no_second_row_of_a_saved_model(tmp_path, model_path):
+    rows = bench.run(simulate(40, 21), model_path, fit_seed=1, out=tmp_path, jobs=1)
+    assert rows["predictor"].tolist() == ["saved.m6a"]

@@ -122,9 +122,15 @@ def test_copies_across_a_given_split_are_counted(study, folder):
     for file in ("study.md", "study.tex"):
         page = (folder / "out" / file).read_text()
         assert f"\nOurs has an AUC of {fair:.3f} without the 13 of 93 test windows" in page
+        assert "On x, some test windows also occur in training" in page
         assert "Up to 13 test windows also occur in training" in page
     for file in ("results.csv", "learning-curve.csv"):
         assert pd.read_csv(folder / "out" / file)["tested_also_in_training"].tolist() == [13]
+
+
+def test_names_that_differ_in_case_alone_are_refused(study):
+    with pytest.raises(bench.InputError, match="two entries are called OURS"):
+        study(f'datasets = ["a.csv"]\n{OURS}{OURS.replace("Ours", "OURS")}')
 
 
 def test_a_failure_is_named_and_the_others_finish(study, folder):
