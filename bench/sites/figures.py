@@ -27,7 +27,8 @@ def draw_transcript(
         own = sites[sites["call"] == call]
         heights = 100 * own["specificity"]
         pins.vlines(own["position"], 0, heights, colour, linewidth=0.8)
-        pins.plot(own["position"], heights, "o", color=colour, ms=4, label=f"{len(own):,} {label}")
+        label = f"{len(own):,} {label}"
+        pins.plot(own["position"], heights, "o", color=colour, ms=4, label=label, clip_on=False)
     for threshold in sites["threshold"].unique():
         pins.axhline(100 * threshold, color=GREY, linestyle="--", linewidth=0.8, label="threshold")
     gene = transcript.symbol or transcript.gene
@@ -84,7 +85,10 @@ def draw_metagene(figure: "Figure", profile: pd.DataFrame) -> None:
 
 
 def draw_substitutions(
-    figure: "Figure", changes: NDArray[np.floating], sequence: str | None = None, title: str = ""
+    figure: "Figure | SubFigure",
+    changes: NDArray[np.floating],
+    sequence: str | None = None,
+    title: str = "",
 ) -> None:
     """A heat map of `changes`, (4, length), under the window's own bases. NaN is grey."""
     half = changes.shape[1] // 2

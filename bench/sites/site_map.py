@@ -22,11 +22,17 @@ from bench.reference import (
 from bench.reference.account import examples
 from bench.sites.edits import Editor, placement_of
 from bench.sites.effects import effect_table
-from bench.sites.figures import draw_substitutions
+from bench.sites.figures import MOST_LETTERS, draw_substitutions
 from bench.sites.scanning import Scan
 from bench.sites.vcf import Variant
 from bench.text import quoted
 from predictors.sequences import BASES, decode
+
+CLOSE_UP = 20  # bases on each side of the site
+WHAT_A_SITE_IS = (
+    "A site is written TRANSCRIPT:POSITION, as in t1:120. Copy both parts from the columns "
+    "transcript and position of a scan's table."
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,12 @@ class SiteMap:
     # lies in a start or stop codon, or would lie beyond the transcript.
     changes: NDArray[np.floating]
     table: pd.DataFrame  # the rows that `variants` writes
+
+    def near(self, reach: int) -> tuple[NDArray[np.floating], str]:
+        """The changes and the bases within `reach` of the site."""
+        cut = max(len(self.window) // 2 - reach, 0)
+        kept = slice(cut, len(self.window) - cut)
+        return self.changes[:, kept], self.window[kept]
 
 
 def site_map(scanner: Scan, transcript: Transcript, position: int) -> SiteMap:
@@ -72,24 +84,33 @@ def map_named_site(
         figure_format(Path(plot))
     name, _, position = site.strip().rpartition(":")
     if not (name and position.replace(",", "").isdecimal()):
-        raise InputError(
-            f"A site is written TRANSCRIPT:POSITION, as in t1:120, not {quoted(site)}."
-        )
+        raise InputError(f"{quoted(site)} is not a site. {WHAT_A_SITE_IS}")
     transcript, scanner = _named(reference, name), new_scan()
     found = site_map(scanner, transcript, int(position.replace(",", "")))
     for line in scanner.statement():
         note(line)
     if plot:
-        title = f"{short(transcript.name)}:{position}, score {found.score:.3f}"
-        with new_figure((11, 2.8), Path(plot)) as figure:
-            draw_substitutions(figure, found.changes, found.window, title)
+        _draw(found, f"{short(transcript.name)}:{position}, score {found.score:.3f}", Path(plot))
     return found.table
+
+
+def _draw(found: SiteMap, title: str, path: Path) -> None:
+    """A window too long to show its letters gets a close-up below it."""
+    views = [(found.changes, found.window, title)]
+    if len(found.window) > MOST_LETTERS:
+        views.append((*found.near(CLOSE_UP), f"The {CLOSE_UP} bases on each side"))
+    with new_figure((11, 2.8 * len(views)), path) as figure:
+        panels = figure.subfigures(len(views), squeeze=False)[:, 0]
+        for panel, view in zip(panels, views, strict=True):
+            draw_substitutions(panel, *view)
 
 
 def _named(reference: Reference, name: str) -> Transcript:
     reading, wanted = Account(), TranscriptNames([name])
     if reference.genome is not None:  # splicing one gene is quicker than splicing them all
         reference = replace(reference, genes=[name])
+        if reference.chromosomes().find(name):
+            raise InputError(f"{quoted(name)} is a chromosome. {WHAT_A_SITE_IS}")
     names, related = [], []
     for transcript in reference.read(reading):
         names.append(transcript.name)
@@ -98,7 +119,9 @@ def _named(reference: Reference, name: str) -> Transcript:
     matches = [related[i] for i in TranscriptNames(one.name for one in related).find(name)]
     if len(matches) != 1:
         choices = examples([one.name for one in matches] or names)
-        raise InputError(f"{quoted(name)} does not name one transcript. There are: {choices}")
+        raise InputError(
+            f"{quoted(name)} does not name one transcript. There are: {choices}. {WHAT_A_SITE_IS}"
+        )
     for reason, unplaced in reading.unplaced.items():
         if matches[0].name in unplaced:
             note(f"No exons are known for {name}, one of the transcripts {reason}.")

@@ -21,9 +21,7 @@ def metagene_picture(profile: pd.DataFrame) -> bytes:
 
 def map_picture(found: SiteMap, narrow: bool) -> bytes:
     size, reach = NARROW if narrow else WIDE
-    cut = max(len(found.window) // 2 - reach, 0)
-    near = slice(cut, len(found.window) - cut)
-    picture = _svg(size, draw_substitutions, found.changes[:, near], found.window[near])
+    picture = _svg(size, draw_substitutions, *found.near(reach))
     # Smoothed edges would let the grey background show between the cells.
     return picture.replace(b"<svg ", b'<svg shape-rendering="crispEdges" ', 1)
 

@@ -1,5 +1,6 @@
 import gzip
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 import bench
 from bench.reference import Reference, Sites
 from bench.sites import effects
+from bench.sites.figures import MOST_LETTERS
 from bench.sites.scanning import Scan
 from bench.sites.site_map import site_map
 from bench.sites.substitutions import substitution_map
@@ -208,6 +210,28 @@ def test_the_map_of_a_site_is_the_substitution_map(context_model, genome, tmp_pa
     # DRACH allows 3, 2, 1, 1 and 3 bases at its five positions.
     assert is_judged.sum(axis=0).tolist() == [4] * 8 + [3, 2, 1, 1, 3] + [4] * 8
     assert len(found.table) == 3 * 21
+
+
+@pytest.mark.parametrize(("length", "panels"), [(101, 1), (301, 2)])
+def test_a_map_shows_the_letters_around_its_site(
+    context_model, monkeypatch, tmp_path, length, panels
+):
+    drawn = []
+    monkeypatch.setattr(
+        "bench.sites.site_map.draw_substitutions", lambda _, *view: drawn.append(view)
+    )
+    fasta = io.StringIO(f">t\n{'C' * 200}GGACT{'G' * 200}")
+    model = replace(context_model, length=length)
+    bench.variants(model, site="t:203", transcripts=fasta, plot=tmp_path / "map.svg")
+    changes, letters, _ = drawn[-1]
+    flank = len(letters) // 2 - 2
+    assert len(drawn) == panels and changes.shape[1] == len(letters) <= MOST_LETTERS
+    assert letters == f"{'C' * flank}GGACU{'G' * flank}"
+
+
+def test_a_place_on_the_genome_is_not_taken_for_a_gene(context_model, genome, tmp_path):
+    with pytest.raises(bench.InputError, match=r"'1' is a chromosome.*TRANSCRIPT:POSITION"):
+        bench.variants(context_model, site="1:100", **genome.save(tmp_path))
 
 
 def test_site_draws_its_map_and_names_the_nearest_sites(command, model_path):
