@@ -34,6 +34,11 @@ def account_lines(placed: Placed, candidates: pd.DataFrame, table: pd.DataFrame)
         *(f"{count:>12,} {FATES[fate]}" for fate, count in zip(Fate, counts, strict=True) if count),
     ]
     sites, kept = int(candidates["label"].sum()), int(table["label"].sum())
+    if sites != row_counts(placed)["site"]:
+        lines.append(
+            f"That makes {sites:,} sites. A row counts at each place where it is found, as in two "
+            "genes that overlap, and rows at one place count once."
+        )
     if kept < sites:
         lines.append(
             f"Of {sites:,} sites, {sites - kept:,} were dropped, because no negative with the "

@@ -141,8 +141,8 @@ def _check(chosen: pd.DataFrame, design: Design) -> None:
         )
     if design.test_chromosomes and chosen["is_test"].nunique() == 1:
         raise InputError(
-            f"{'every' if chosen['is_test'].all() else 'no'} window lies on "
-            f"{', '.join(design.test_chromosomes)}, so one part of the split would be empty"
+            f"{'every' if chosen['is_test'].all() else 'no'} window lies on --test-chromosomes "
+            f"{','.join(design.test_chromosomes)}, so one part of the split would be empty"
         )
     if len(chosen) * design.length > MAX_BASES:
         raise InputError(

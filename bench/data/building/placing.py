@@ -216,7 +216,8 @@ def _unmatched(site_list: SiteList, transcripts: Batch, placed: list[Transcript]
     advice = (
         f"Its chromosomes have names such as {quoted(placed[0].placement.chromosome)}."
         if placed and placed[0].placement
-        else "Positions on chromosomes need a --gtf that fits the transcripts."
+        else "If the list names transcripts, give the FASTA file on which its positions were "
+        "found. If it names chromosomes, give a --gtf that fits the transcripts."
     )
     return (
         f"{site_list.name} has names such as {quoted(site_list.rows['name'].iloc[0])}, and the "

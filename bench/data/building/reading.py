@@ -122,7 +122,7 @@ def _values(path: Path, cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     start = _numbers(path, cells["start"], "position", MAX_POSITION, whole=True)
     if "end" in cells:
         span = _numbers(path, cells["end"], "position", MAX_POSITION, whole=True) - start
-        problem = "is neither the row's start nor one more. Sites are single bases, not peaks."
+        problem = "ends a range that is not one base long. Give single bases, not peaks."
         _refuse(path, cells["end"], ~span.isin([0, 1]), problem)
         start -= layout.is_bed & (span == 0)
     rows = pd.DataFrame({"name": text["name"], "position": start.astype(np.int64)})

@@ -68,6 +68,14 @@ def test_the_command_writes_what_the_other_commands_read(world, listed, command)
         assert (status, cause in message) == (2, True)
 
 
+def test_the_account_explains_why_rows_and_sites_differ(world, listed, unaudited, capsys):
+    bench.build(listed(world.sites, BED), **world.reference)
+    assert "That makes" not in capsys.readouterr().err
+    bench.build(listed(pd.concat([world.sites] * 2), BED), **world.reference)
+    err = capsys.readouterr().err
+    assert f" {2 * len(world.sites)} placed as sites\nThat makes {len(world.sites)} sites" in err
+
+
 def test_overlapping_windows_of_one_gene_are_no_leak(world, listed, add_card):
     table = bench.build(listed(world.sites, BED), **world.reference, negatives="all")
     assert bench.audit(table).set_index("check")["value"]["near-overlap"] == 0

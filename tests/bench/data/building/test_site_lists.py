@@ -193,3 +193,9 @@ def test_a_list_that_does_not_fit_is_refused_with_the_cause(world, listed, edit,
 def test_a_list_that_cannot_be_used_is_refused(world, listed, line, header, cause):
     with pytest.raises(bench.InputError, match=cause):
         bench.build(listed(world.sites, line, header), **world.reference)
+
+
+def test_a_list_on_other_transcripts_asks_for_them(world, listed):
+    sites = listed(world.sites, "other{transcript},{position}", "transcript,position\n")
+    with pytest.raises(bench.InputError, match=r"'othertx1'.*'tx0'.*give the FASTA file"):
+        bench.build(sites, transcripts=world.transcripts)
