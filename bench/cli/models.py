@@ -99,7 +99,10 @@ class ModelChoice(Training):
                 raise InputError("--model is already trained, so it goes without training options")
             return load_model(self.model)
         if not (self.species or own_data):
-            raise InputError("choose a model with --species, --dataset or --model")
+            raise InputError(
+                "Name the organism, as in --species human, or choose a model with --dataset or "
+                "--model."
+            )
         if self.species and not (own_data or own_method):
             return species_model(self.species, self.data_dir, self.jobs)
         return self.train(reuse=True)

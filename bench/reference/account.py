@@ -33,4 +33,5 @@ class Account:
 
 
 def examples(names: Collection[str]) -> str:
-    return ", ".join(islice(names, EXAMPLES)) + ", ..." * (len(names) > EXAMPLES)
+    others = len(names) - EXAMPLES
+    return ", ".join(islice(names, EXAMPLES)) + f" and {others:,} more" * (others > 0)

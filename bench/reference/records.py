@@ -85,11 +85,11 @@ def _as_fasta(lines: Iterator[str], name: str, account: Account) -> Iterable[str
         return one_a_line
     if _is_wrapped([len("".join(line.split())) for line in opening], name):
         account.notes.append(
-            f"Read the lines of {name} as one sequence. If they are several, put a >name line "
-            "above each."
+            f"{name} was read as one sequence. If its lines are several sequences, put a >name "
+            "line above each."
         )
         return chain([">"], everything)
-    account.notes.append(f"Read each line of {name} as a sequence of its own.")
+    account.notes.append(f"{name} was read as one sequence on each line.")
     return one_a_line
 
 

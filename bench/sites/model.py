@@ -21,7 +21,7 @@ SHORTEST_PADDED = 41  # nt
 
 WITH_CONTEXT = {
     "exons": "With the exons known",
-    "mrna": "On whole mRNAs without their exons",
+    "mrna": "On whole mRNAs, without knowing where their exons lie",
     "none": "From the sequence around a site alone",
 }
 REGION_NAMES = {"5utr": "the 5' UTR", "cds": "the coding region", "3utr": "the 3' UTR"}
@@ -119,8 +119,8 @@ class Model:
         subject = f"This model is for {self.organism} RNA. It" if self.organism else "The model"
         simulated = " (simulated)" if self.provenance.simulated else ""
         return (
-            f"{subject} is {self.name}{simulated}, and reads {self.length} nt around each of "
-            f"{len(self.motifs)} central 5-mers."
+            f"{subject} is {self.name}{simulated}. It scores the centres of {len(self.motifs)} "
+            f"five-letter words (5-mers), each from a window of {self.length} nt."
         )
 
     def _figures(self, level: str, share: float) -> str:

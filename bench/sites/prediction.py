@@ -42,7 +42,8 @@ def predict(
         judged.loc[unscanned, "specificity"] = np.nan
         note(
             f"No call is made for {unscanned.sum():,} of {len(table):,} windows, whose central "
-            "5-mers this model does not scan. The column `note` says why."
+            "5-mers this model does not scan. Their scores mean little, however high they are. "
+            "The column `note` gives the reason for each."
         )
     ids = list(table.get("id", [f"sequence{row + 1}" for row in range(len(table))]))
     return judged.assign(id=ids, note=reasons)[COLUMNS]

@@ -123,7 +123,12 @@ class Scan:
         """The model's verdicts. What it used for them is remembered for the `statement`."""
         judged = self.model.judge(sites.windows(self.model.length), self.specificity, context)
         self._contexts.update(judged["context"].unique())
-        self.counts["without coding region"] += int(np.sum(sites.regions() == ""))
+        is_placed, is_coding = context["exon_length"].notna(), sites.regions() != ""
+        self.counts.update(
+            noncoding=int(np.sum(~is_coding)),
+            placed=int(is_placed.sum()),
+            placed_coding=int(np.sum(is_placed & is_coding)),
+        )
         return judged
 
     def statement(self) -> list[str]:
@@ -131,10 +136,19 @@ class Scan:
         lines = [self.model.describe(self.specificity, self._contexts or None)]
         if not self.model.can_scan:
             lines.append("This scan was forced: the model's calls are little better than chance.")
-        if self.counts["without coding region"]:
+        if self.counts["noncoding"]:
             lines.append(
-                "Some of the sites lie on transcripts without a known coding region, where the "
-                "column region is empty. No specificity has been measured on such transcripts."
+                "Sites on transcripts without a known coding region have an empty region in the "
+                "table. No specificity has been measured on such transcripts."
+            )
+        placed, levels = self.counts["placed"], self.model.levels
+        if placed and "exons" not in levels:
+            lines.append("This model does not use the exons that the annotation gives.")
+        if placed and "mrna" in levels and not self.counts["placed_coding"]:
+            lines.append(
+                "The annotation gives none of these transcripts a coding region. If they are "
+                "mRNAs, the figures above do not hold, and many sites may be missed. Use an "
+                "annotation with CDS rows, or scan the spliced transcripts without one."
             )
         return lines
 
@@ -145,14 +159,17 @@ class Scan:
             *self.statement(),
             f"Scanned {counted(counts['transcripts'], 'transcript')}, {counts['bases']:,} nt. "
             f"Scored {counted(counts['scored'], 'site')}, and called {counts['called']:,}. "
-            f"Windows padded at a transcript's end: {counts['padded']:,}.",
+            f"Sites whose window runs past an end of the transcript: {counts['padded']:,}.",
             f"Not scored: {counts['centres'] - counts['scored']:,} other positions with "
             f"{' or '.join(self.model.centres)}, whose 5-mer is incomplete or is not one that "
             "the model scans.",
         ]
         if drach := counts["drach"]:
             skipped = counts["drach skipped"]
-            lines.append(f"DRACH sites skipped: {skipped:,} of {drach:,} ({skipped / drach:.1%}).")
+            lines.append(
+                f"DRACH sites skipped: {skipped:,} of {drach:,} ({skipped / drach:.1%}). DRACH "
+                "stands for the 5-mers in which m6A usually lies."
+            )
         return lines
 
     def _candidates(self, batch: Sequence[Transcript]) -> Sites:

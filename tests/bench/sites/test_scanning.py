@@ -2,6 +2,7 @@ import gzip
 import io
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -133,6 +134,22 @@ def test_the_statement_covers_the_contexts_that_were_used(context_model, genome,
     for words in ("No specificity has been measured", "around a site alone"):
         assert words in fragment and words not in placed
     assert "exons known" in placed and "exons known" not in fragment
+
+
+def test_the_statement_says_what_an_annotation_did_not_give(
+    context_model, genome, tmp_path, capsys
+):
+    def notes(model):
+        bench.scan(model, **files)
+        err = capsys.readouterr().err
+        return "does not use the exons" in err, "figures above do not hold" in err
+
+    files, calibration = genome.save(tmp_path), context_model.calibrations["none"]
+    of_mrnas = replace(context_model, calibrations=dict.fromkeys(("none", "mrna"), calibration))
+    of_windows = replace(context_model, calibrations={"none": calibration})
+    assert (notes(context_model), notes(of_mrnas)) == ((False, False), (True, False))
+    files["gtf"].write_text(re.sub(".*\tCDS\t.*\n", "", genome.gtf()))
+    assert (notes(context_model), notes(of_windows)) == ((False, True), (True, False))
 
 
 def test_the_metagene_position_is_the_share_of_its_region(context_model, genome, tmp_path):
