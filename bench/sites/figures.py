@@ -27,8 +27,9 @@ def draw_transcript(
         own = sites[sites["call"] == call]
         heights = 100 * own["specificity"]
         pins.vlines(own["position"], 0, heights, colour, linewidth=0.8)
-        label = f"{len(own):,} {label}"
-        pins.plot(own["position"], heights, "o", color=colour, ms=4, label=label, clip_on=False)
+        (heads,) = pins.plot(own["position"], heights, "o", color=colour, ms=4)
+        # A head at 0% shows whole. Unclipped, a line with no heads would squash the layout.
+        heads.set(label=f"{len(own):,} {label}", clip_on=False, in_layout=False)
     for threshold in sites["threshold"].unique():
         pins.axhline(100 * threshold, color=GREY, linestyle="--", linewidth=0.8, label="threshold")
     gene = transcript.symbol or transcript.gene

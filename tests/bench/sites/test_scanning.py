@@ -12,8 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bench
+from bench.drawing import new_figure
 from bench.reference import Reference, Transcript, batches
 from bench.reference.letters import as_rna
+from bench.sites.figures import draw_transcript
 from bench.sites.metagene import metagene
 from bench.sites.scanning import Scan
 
@@ -169,3 +171,15 @@ def test_one_gene_is_drawn_as_tracks_and_many_as_a_profile(command, model_path, 
     for name, words in (("one", ">a$1$<"), ("two", "All candidates")):
         assert command("scan", f"{name}.fa", "--model", model_path, "--plot", "p.svg")[0] == 0
         assert words in Path("p.svg").read_text()
+
+
+@pytest.mark.parametrize("calls", [(0, 0), (0, 1), (1, 1)])
+def test_the_pins_fill_their_figure_whatever_is_called(calls, tmp_path):
+    sites = pd.DataFrame(
+        {"position": (10, 90), "specificity": (0, 1), "call": calls, "threshold": 0.9}
+    )
+    with new_figure((9, 2.8), tmp_path / "pins.png") as figure:
+        draw_transcript(figure, Transcript("t", "A" * 100), sites)
+        pins = figure.axes[0]
+        figure.draw_without_rendering()
+        assert pins.get_position().height > 0.45
