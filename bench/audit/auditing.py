@@ -13,7 +13,7 @@ from bench.data.built_in import choose_reference
 from bench.data.dataset import Dataset
 from bench.data.protocols import DEFAULT_FOLDS
 from bench.data.source import Origins, Source
-from bench.data.splits import Split, split
+from bench.data.splits import Split, note_unused_folds, split
 from bench.errors import InputError
 from bench.files import slug
 
@@ -44,6 +44,7 @@ def audit(
     rows = []
     for dataset in loaded:
         division = _split(dataset, protocol, folds, seed)
+        note_unused_folds([division], folds)
         findings = {name: check(dataset, division) for name, check in CHECKS.items()}
         if mrnas is not None:
             findings["region"] = region(dataset, mrnas)

@@ -1,6 +1,7 @@
 """Every metric, computed here and nowhere else, from stored scores."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -57,8 +58,12 @@ def scored_auc(scores: pd.DataFrame, pooled: bool = False) -> Estimate:
 
 
 def matched_auc(scores: pd.DataFrame) -> Estimate:
-    folds, strata = scores["fold"].to_numpy(), _strata(scores).ngroup().to_numpy()
-    return auc(scores["label"], scores["score"], folds, strata).grouped(_groups(scores))
+    strata = _strata(scores)
+    matched = auc(scores["label"], scores["score"], scores["fold"], strata.ngroup())
+    if "group" in scores and strata["group"].nunique().max() == 1:
+        # Both windows of a pair carry its influence, which a gene with both would count twice.
+        matched = replace(matched, influence=matched.influence / 2)
+    return matched.grouped(_groups(scores))
 
 
 def ranking_measure(scores: pd.DataFrame, pooled: bool = False) -> Estimate | None:

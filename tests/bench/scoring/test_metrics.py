@@ -9,7 +9,7 @@ from pytest import approx
 from scipy import stats
 from sklearn import metrics as sk
 
-from bench.scoring.metrics import curves, mcc, measure
+from bench.scoring.metrics import curves, matched_auc, mcc, measure
 from bench.scoring.statistics import auc, gap, wilson
 
 seeds = st.integers(0, 9999)
@@ -170,3 +170,15 @@ def test_the_matched_auc_pairs_within_a_transcript():
     scores = clustered_scores(2, genes=20).assign(transcript=lambda t: t["group"].astype(str))
     pairs = scores[scores["label"] == 1].merge(scores[scores["label"] == 0], on="transcript")
     assert measure(scores)["matched_auc"] == approx((pairs["score_x"] > pairs["score_y"]).mean())
+
+
+@pytest.mark.parametrize("size", [2, 12])
+def test_the_matched_interval_matches_the_spread_between_samples(size):
+    def measured(seed):
+        scores = clustered_scores(seed, 400, size)
+        noise = np.random.default_rng([seed, 1]).normal(size=len(scores))
+        return matched_auc(scores.assign(score=scores["score"] + noise, transcript=scores["group"]))
+
+    found = [measured(seed) for seed in range(100)]
+    spread = np.std([one.value for one in found])
+    assert np.mean([one.error for one in found]) == approx(spread, rel=0.2)
