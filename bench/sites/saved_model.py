@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from bench.data.dataset import Dataset, Rows
 from bench.data.splits import Split
@@ -93,12 +94,10 @@ class SavedModel(Entrant):
         """How many of these windows it may have learnt, and how they were recognised."""
         provenance, ways = self.model.provenance, {}
         if provenance.genes and tested.genes is not None:
-            trained_on = set(provenance.genes)
-            ways["lie in genes that it was trained on"] = [g in trained_on for g in tested.genes]
+            genes = pd.Index(tested.genes)
+            ways["lie in genes that it was trained on"] = genes.isin(provenance.genes)
         if provenance.window_hashes and tested.length >= self.model.length:
             hashes = window_hashes(self.model.resized(tested.codes))
-            ways["are among its training windows"] = np.isin(
-                hashes, provenance.window_hashes
-            ).tolist()
+            ways["are among its training windows"] = np.isin(hashes, provenance.window_hashes)
         count = int(np.any(list(ways.values()), axis=0).sum()) if ways else None
         return count, " or ".join(ways)

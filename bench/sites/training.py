@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from bench import __version__
 from bench.console import note, progress_bars
-from bench.data.dataset import Dataset, Mask, Numbers
+from bench.data.dataset import Dataset, Numbers
 from bench.data.load import load_dataset
 from bench.data.source import Origin, Source
 from bench.data.splits import Split, split
@@ -32,7 +32,9 @@ from predictors.threads import thread_budget
 
 HELD_OUT_FOLDS = 4
 FITS = HELD_OUT_FOLDS + 1
-SAMPLED_CLASS = 5000  # of a species' candidates, for the methods that were made for small sets
+# The published methods were made for small datasets, and would take hours on a whole species.
+SAMPLED_CANDIDATES = 50_000
+SAMPLED_CLASS = 5000
 
 
 def train(
@@ -67,7 +69,7 @@ def train(
     for text in folds.dataset.notes:
         note(text)
     if species and not getattr(entrant.build(), "uses_context", False):
-        folds = replace(folds, trainable=_sample(folds.dataset))
+        folds = _sampled(folds)
     entrant = entrant.on(folds)
     if isinstance(entrant, BuiltIn):  # new windows cannot join a saved graph
         entrant = entrant.given(transductive_graph=False)
@@ -103,14 +105,19 @@ def _folds(dataset: Dataset) -> Split:
         ) from None
 
 
-def _sample(dataset: Dataset) -> Mask:
-    kept = np.zeros(len(dataset), bool)
-    shuffled = np.random.default_rng(0).permutation(len(dataset))
+def _sampled(folds: Split) -> Split:
+    """Whole genes, of which the fits see a sample, and the calibration every candidate."""
+    dataset, random = folds.dataset, np.random.default_rng(0)
+    if len(dataset) > SAMPLED_CANDIDATES:
+        is_drawn = random.random(dataset.groups.max() + 1) < SAMPLED_CANDIDATES / len(dataset)
+        folds = _folds(dataset.subset(is_drawn[dataset.groups]))
+    labels = folds.dataset.labels
+    kept, shuffled = np.zeros(len(labels), bool), random.permutation(len(labels))
     for label in (0, 1):
-        kept[shuffled[dataset.labels[shuffled] == label][:SAMPLED_CLASS]] = True
+        kept[shuffled[labels[shuffled] == label][:SAMPLED_CLASS]] = True
     if not kept.all():
-        note(f"This method is fitted on a sample: {kept.sum():,} of {len(kept):,} windows.")
-    return kept
+        note(f"This method is fitted on a sample: {kept.sum():,} of {len(dataset):,} windows.")
+    return replace(folds, trainable=kept)
 
 
 def _trained(

@@ -173,6 +173,9 @@ def test_a_users_estimator_scans_and_is_not_saved(tmp_path, transcript):
     windows = [transcript[position - 11 : position + 10] for position in sites["position"]]
     expected = estimator.fit(data.sequences(), data.labels).decision_function(windows)
     assert sites["score"].tolist() == pytest.approx(expected, abs=1e-6)
+    site = f"t:{sites['position'].iloc[0]}"
+    changed = bench.variants(model, site=site, transcripts=tmp_path / "t.fa")
+    assert sites["score"].iloc[0] in set(changed["score_ref"])
 
 
 def test_train_keeps_its_input_and_says_when_the_file_holds_windows(command):
@@ -211,3 +214,5 @@ def test_a_species_is_sampled_for_a_predictor_without_context(monkeypatch):
     model = bench.train(species="yeast", predictor=Counting())
     assert model.estimator.fitted.classes == [50, 50]
     assert model.calibrations["none"].non_sites == 225  # all of the training part's
+    monkeypatch.setattr(training, "SAMPLED_CANDIDATES", 200)
+    assert 150 < bench.train(species="yeast", predictor=Counting()).provenance.windows < 250
