@@ -121,7 +121,8 @@ class Scan:
 
     def judge(self, sites: Sites, context: pd.DataFrame) -> pd.DataFrame:
         """The model's verdicts. What it used for them is remembered for the `statement`."""
-        judged = self.model.judge(sites.windows(self.model.length), self.specificity, context)
+        shown = _with_orfs(sites).context() if self.model.levels[-1] == "mrna" else context
+        judged = self.model.judge(sites.windows(self.model.length), self.specificity, shown)
         self._contexts.update(judged["context"].unique())
         is_placed, is_coding = context["exon_length"].notna(), sites.regions() != ""
         self.counts.update(
@@ -144,11 +145,10 @@ class Scan:
         placed, levels = self.counts["placed"], self.model.levels
         if placed and "exons" not in levels:
             lines.append("This model does not use the exons that the annotation gives.")
-        if placed and "mrna" in levels and not self.counts["placed_coding"]:
+        if placed and "exons" in levels and not self.counts["placed_coding"]:
             lines.append(
                 "The annotation gives none of these transcripts a coding region. If they are "
-                "mRNAs, the figures above do not hold, and many sites may be missed. Use an "
-                "annotation with CDS rows, or scan the spliced transcripts without one."
+                "mRNAs, an annotation with CDS rows would tell the model more."
             )
         return lines
 
@@ -190,6 +190,12 @@ class Scan:
             called=int(table["call"].sum()),
             padded=int(table["padded"].sum()),
         )
+
+
+def _with_orfs(sites: Sites) -> Sites:
+    """For a model that cannot use exons, a transcript with no stop codon is a bare sequence."""
+    views = [one.at_level("mrna") if one.stop_codon is None else one for one in sites.transcripts]
+    return Sites(views, sites.index, sites.position)
 
 
 def counted(number: int, noun: str) -> str:

@@ -144,7 +144,7 @@ def test_the_statement_says_what_an_annotation_did_not_give(
     def notes(model):
         bench.scan(model, **files)
         err = capsys.readouterr().err
-        return "does not use the exons" in err, "figures above do not hold" in err
+        return "does not use the exons" in err, "CDS rows would tell" in err
 
     files, calibration = genome.save(tmp_path), context_model.calibrations["none"]
     of_mrnas = replace(context_model, calibrations=dict.fromkeys(("none", "mrna"), calibration))
@@ -183,3 +183,16 @@ def test_the_pins_fill_their_figure_whatever_is_called(calls, tmp_path):
         pins = figure.axes[0]
         figure.draw_without_rendering()
         assert pins.get_position().height > 0.45
+
+
+def test_a_model_without_exons_finds_the_frame_that_an_annotation_lacks(context_model, tmp_path):
+    levels = {level: context_model.calibrations[level] for level in ("none", "mrna")}
+    model = replace(context_model, calibrations=levels)
+    mrna = "CCGGACTCC" + "ATG" + "GGACTC" * 60 + "TAA" + "CCGGACTCCC" * 6
+    (fasta := tmp_path / "t.fa").write_text(f">t\n{mrna}\n")
+    (gtf := tmp_path / "t.gtf").write_text(
+        f'1\tx\texon\t1\t{len(mrna)}\t.\t+\t.\ttranscript_id "t";'
+    )
+    bare, placed = bench.scan(model, fasta), bench.scan(model, fasta, gtf=gtf)
+    assert set(placed["context"]) == {"mrna"} and set(placed["region"]) == {""}
+    assert placed["score"].tolist() == bare["score"].tolist()
