@@ -6,7 +6,7 @@ from sklearn.preprocessing import StandardScaler
 
 from predictors.base import Floats, Labels, Predictor
 from predictors.imbalance import WEIGHTING_MODES, applied_mode, sample_weights
-from predictors.sequences import Codes, Windows, centre, tally
+from predictors.sequences import Codes, Windows, centre
 
 
 class MotifControl(Predictor):
@@ -49,7 +49,7 @@ class CompositionControl(Predictor):
 
     def _fit(self, codes: Codes, labels: Labels) -> None:
         self.imbalance_ = applied_mode(self.imbalance, labels)
-        self.scaler_ = StandardScaler().fit(tally(codes, 4))
+        self.scaler_ = StandardScaler().fit(_base_counts(codes))
         self.model_ = LogisticRegression().fit(
             self._frequencies(codes), labels, sample_weight=sample_weights(self.imbalance, labels)
         )
@@ -59,7 +59,12 @@ class CompositionControl(Predictor):
         return (self._frequencies(codes) * self.model_.coef_).sum(axis=1) + self.model_.intercept_
 
     def _frequencies(self, codes: Codes) -> Floats:
-        return self.scaler_.transform(tally(codes, 4))
+        return self.scaler_.transform(_base_counts(codes))
+
+
+def _base_counts(codes: Codes) -> Labels:
+    # Not `tally`, which takes eight bytes for each base of the whole training set.
+    return np.column_stack([np.count_nonzero(codes == base, axis=1) for base in range(4)])
 
 
 def _motif_numbers(codes: Codes) -> Labels:
