@@ -75,8 +75,8 @@ def _without(dataset: Dataset, unwanted: np.ndarray, part: str, what: str) -> Da
     counts = f"{positives} positives and {negatives} negatives"
     if not all((members & ~unwanted).any() for members in classes):
         raise InputError(
-            f"cannot make {dataset.name} at {dataset.length} nt. {what} are {counts}, and "
-            "removing them empties a class"
+            f"cannot make {dataset.name}: at {dataset.length} nt, {counts} are {what.lower()}, "
+            "and removing them empties a class"
         )
     return dataset.subset(~unwanted, notes=(*dataset.notes, f"{what} were removed: {counts}."))
 
