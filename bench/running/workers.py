@@ -23,6 +23,7 @@ from bench.running.entrant import Entrant
 from bench.running.tasks import Outcome, Task, perform
 from predictors.device import require
 
+SPARE_PROCESSES = 2
 SCHEDULER_LOST = (
     "the Dask scheduler no longer answers. Finished fits are kept: start it again, and repeat the "
     "command with --resume."
@@ -78,7 +79,8 @@ class LocalWorkers:
                     return self._give(process, kind, task)
                 except BrokenProcessPool:
                     pass
-        if idle:
+        # A few are kept waiting, or entrants that take turns would load their libraries each time.
+        if idle and len(self._latest) >= self.cores + SPARE_PROCESSES:
             self._stop(idle[0])
         process = ProcessPoolExecutor(1, initializer=_die_with, initargs=(os.getpid(),))
         return self._give(process, kind, task)
