@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from bench.report.publishing import read_summary
+
 ROOT = Path(__file__).parents[1]
 EXAMPLE = re.compile(
     r"^```(sh|python|toml(?= title=))(?: title=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL
@@ -37,3 +39,14 @@ def test_examples_run(page, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_tables_are_the_summarys():
+    boards = {board["title"]: board for board in read_summary(ROOT / "leaderboards")}
+    tables = re.findall(r"^\| AUC \|.*?\n\n", (ROOT / "README.md").read_text(), re.M | re.S)
+    assert len(tables) == 2
+    for table in tables:
+        header, _, *rows = (line.strip("| ").split(" | ") for line in table.strip().splitlines())
+        for column, dataset in enumerate(header[1:], 1):
+            measured = {row["predictor"]: f"{row['auc']:.3f}" for row in boards[dataset]["rows"]}
+            assert {row[0]: row[column] for row in rows} == measured
