@@ -21,7 +21,7 @@ from bench.web.pictures import map_picture, metagene_picture
 from bench.web.submission import Form, Submission, Upload, received
 from bench.web.view import Address, Listing, View, letter_groups, strongest_substitutions
 
-EXAMPLE = Path(__file__).with_name("example.fa").read_text(encoding="utf-8")
+EXAMPLE = Path(__file__).with_name("example.txt").read_text(encoding="utf-8")
 KEPT_UPLOADS = 6  # of forms that were refused
 SVG = "image/svg+xml"
 EXPIRED = (
