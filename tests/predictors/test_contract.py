@@ -156,7 +156,10 @@ def test_unknown_bases_at_the_shortest_and_longest_length(model, given, length):
 def test_class_weights_raise_the_rare_class(name, model, given):
     if name == "control-motif":
         pytest.skip("it compares shares of the classes, so it needs no weights")
-    unequal = simulate(200, 11, positives=0.2, test=0.5)
+    size = 200
+    if name == "deepm6aseq":  # one batch would leave the network almost as it started
+        size, model = 2000, clone(model).set_params(epochs=1)
+    unequal = simulate(size, 11, positives=0.2, test=0.5)
     X, is_test = given(decode(unequal.codes)), unequal.is_test
     weighted, plain = (
         clone(model).set_params(**settings).fit(X[~is_test], unequal.labels[~is_test])
