@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
@@ -65,3 +65,8 @@ def check_size(path: Path, size: int) -> None:
 def quoted(text: str) -> str:
     """A user's text, short enough for a message and with its control characters escaped."""
     return repr(text if len(text) <= 50 else f"{text[:47]}...")
+
+
+def listing(names: Sequence[str]) -> str:
+    """The names as a sentence lists them: a, b and c."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -16,7 +16,8 @@ from bench.reference.transcript import Transcript
 from predictors.context import CONTEXT_COLUMNS, LEVELS
 from predictors.sequences import BASES, DRACH, UNKNOWN, Codes, encode, words
 
-REGIONS = ("5utr", "cds", "3utr", "")
+MRNA_REGIONS = ("5utr", "cds", "3utr")
+REGIONS = (*MRNA_REGIONS, "")  # the last is for a transcript without a coding region
 # Every 5-mer, with N for an unknown base, in the order of their codes.
 MOTIFS = pd.Index(["".join(letters) for letters in product(f"{BASES}N", repeat=5)])
 CHROMOSOME_SPAN = 1 << 36  # longer than any chromosome

@@ -21,7 +21,8 @@ from bench.report.document import (
 )
 from bench.report.figures import Drawing
 from bench.report.ranking import Ranking
-from bench.report.verdict import distinguishable, listing, verdict
+from bench.report.verdict import distinguishable, verdict
+from bench.text import listing
 
 CALL_METRICS = ("acc", "mcc", "sen", "spe", "f1", "precision")
 PERCENTAGES = ("acc", "sen", "spe", "precision")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bench.report.comparison import Board, Row
+from bench.text import listing
 from predictors.registry import CONTROLS, REGISTRY
 
 NOTABLE_FALL = 0.1  # from AUC to matched AUC
@@ -30,10 +31,6 @@ def verdict(board: Board) -> str:
 def distinguishable(row: Row, role: str) -> bool:
     """Whether the interval of the gap to the "leader" or the "control" leaves out zero."""
     return row[f"{role}_gap_low"] > 0 or row[f"{role}_gap_high"] < 0
-
-
-def listing(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def matching(board: Board) -> str:

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bench.report.verdict import listing
 from bench.reproduction.figures import NAMES, Figure
 from bench.scoring.statistics import Floats
+from bench.text import listing
 
 COUNTED = ("acc", "sen", "spe", "mcc", "f1", "precision")  # what a confusion matrix decides
 POSSIBLE, IMPOSSIBLE, NOT_CHECKED = "possible", "impossible", "not checked"

@@ -6,11 +6,11 @@ from collections.abc import Sequence, Sized
 from bench.data.protocols import PROTOCOLS
 from bench.report.comparison import Row
 from bench.report.document import ABSENT, Block, Heading, Notes, Paragraph, Table
-from bench.report.verdict import listing
 from bench.reproduction.arithmetic import IMPOSSIBLE, NOT_CHECKED, POSSIBLE
 from bench.reproduction.figures import NAMES
 from bench.reproduction.tables import TITLES, figure, quoted_figure
 from bench.reproduction.verdicts import NOT_REPRODUCED, NOT_RUN, ONLY_WHOLE_SET, VERDICTS, Judgement
+from bench.text import listing
 
 METHOD = (
     "A claim is what a paper reports for one method on one dataset. Quoted figures are the "

@@ -6,11 +6,11 @@ import pandas as pd
 
 from bench.report import leaderboard
 from bench.report.document import Table
-from bench.report.verdict import listing
 from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
 from bench.scoring import metrics
 from bench.scoring.statistics import Estimate, auc, gap
+from bench.text import listing
 
 TITLES = leaderboard.TITLES | {
     "precision": "Precision %",

@@ -6,9 +6,10 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bench.reference.sites import MRNA_REGIONS
+
 STEPS = 10_000  # a specificity has four decimals
 LEAST_IN_REGION = 100  # non-sites; the top tenth of fewer would be mostly chance
-REGIONS = ("5utr", "cds", "3utr")
 
 # What was held out: every candidate of whole transcripts, exactly as a scan sees them; the same,
 # but with annotated codons where a scan would take the longest ORF's; or a selection of windows.
@@ -40,7 +41,9 @@ class Calibration:
     ) -> Self:
         """From held-out candidates. The lowest of the regions' specificities is the highest cut."""
         scores, is_site = np.asarray(scores, float), np.asarray(labels) == 1
-        in_region = {name: scores[~is_site & (np.asarray(regions) == name)] for name in REGIONS}
+        in_region = {
+            name: scores[~is_site & (np.asarray(regions) == name)] for name in MRNA_REGIONS
+        }
         measured = {name: some for name, some in in_region.items() if len(some) >= LEAST_IN_REGION}
         cuts = np.max([_cuts(some) for some in (scores[~is_site], *measured.values())], axis=0)
         sites = np.sort(scores[is_site])

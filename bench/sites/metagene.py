@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-REGIONS = ("5utr", "cds", "3utr")
+from bench.reference.sites import MRNA_REGIONS
+
 BINS = 20  # in each region
 
 
@@ -30,11 +31,11 @@ def metagene_positions(context: pd.DataFrame) -> NDArray[np.floating]:
 
 def metagene(sites: pd.DataFrame) -> pd.DataFrame:
     """`region, start, end, candidates, calls` for each bin. The counts of two tables add up."""
-    edges = np.linspace(0, len(REGIONS), len(REGIONS) * BINS + 1)
+    edges = np.linspace(0, len(MRNA_REGIONS), len(MRNA_REGIONS) * BINS + 1)
     placed = sites.loc[sites["metagene"].notna(), ["metagene", "call"]]
     return pd.DataFrame(
         {
-            "region": np.repeat(REGIONS, BINS),
+            "region": np.repeat(MRNA_REGIONS, BINS),
             "start": edges[:-1],
             "end": edges[1:],
             "candidates": np.histogram(placed["metagene"], edges)[0],

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bench.errors import InputError
 from bench.sites.calibration import Calibration
 from bench.sites.provenance import Provenance
+from bench.text import listing
 from predictors.context import LEVELS, InContext
 from predictors.sequences import UNKNOWN, Codes, Windows, centre
 
@@ -126,8 +127,7 @@ class Model:
     def _figures(self, level: str, share: float) -> str:
         calibration = self.calibrations[level]
         regions = [REGION_NAMES[name] for name in calibration.regions]
-        listed = " and ".join(filter(None, [", ".join(regions[:-1]), *regions[-1:]]))
-        where = f" in {'each of ' * (len(regions) > 1)}{listed}" if regions else ""
+        where = f" in {'each of ' * (len(regions) > 1)}{listing(regions)}" if regions else ""
         matched = "unknown" if calibration.matched_auc is None else f"{calibration.matched_auc:.3f}"
         return (
             f"{WITH_CONTEXT[level]}, it finds {calibration.sensitivity(share):.1%} of the known "

@@ -12,7 +12,6 @@ from bench.errors import InputError
 from bench.report import comparison
 from bench.report.document import Heading, Notes, Paragraph
 from bench.report.ranking import Ranking
-from bench.report.verdict import listing
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
@@ -20,6 +19,7 @@ from bench.scoring.statistics import gap
 from bench.study import dataset_page
 from bench.study.overlap import overlap_notes
 from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.text import listing
 from predictors.registry import CONTROLS
 
 READING = (

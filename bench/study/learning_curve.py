@@ -14,11 +14,11 @@ from bench.errors import InputError
 from bench.files import slug
 from bench.report.document import ABSENT, Figure, Heading, Notes, Paragraph, Table, mark_best
 from bench.report.figures import Drawing, line_styles
-from bench.report.verdict import listing
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
 from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.text import listing
 
 if TYPE_CHECKING:
     import matplotlib.figure

@@ -5,7 +5,6 @@ from typing import Any
 
 from bench import __version__
 from bench.data.dataset import Dataset
-from bench.report.verdict import listing
 from bench.running.built_in import BuiltIn
 from bench.running.estimator import Estimator
 from bench.running.tuning import INNER_FOLDS
@@ -13,6 +12,7 @@ from bench.scoring.ranks import FEWEST_DATASETS
 from bench.study.entries import Entry
 from bench.study.plan import Plan
 from bench.study.section import Section
+from bench.text import listing
 
 IMPLEMENTED = "The published methods were run in m6a-bench's implementations."
 CONTEXT = "where each site lies on its transcript, in the datasets that say so"

@@ -21,11 +21,11 @@ from bench.files import slug
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import Drawing
 from bench.report.leaderboard import metric_column
-from bench.report.verdict import listing
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
 from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.text import listing
 
 if TYPE_CHECKING:
     import matplotlib.figure

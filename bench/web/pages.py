@@ -8,8 +8,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from bench.drawing import short
+from bench.reference.sites import MRNA_REGIONS
 from bench.sites.figures import REGION_NAMES
-from bench.sites.metagene import REGIONS
 from bench.sites.scanning import counted
 
 
@@ -29,7 +29,9 @@ class Pages:
             "whole": "{:,.0f}".format,
             "percent": "{:.2%}".format,
             "score": "{:.3f}".format,
-            "region": lambda name: dict(zip(REGIONS, REGION_NAMES, strict=True)).get(name, "–"),
+            "region": lambda name: dict(zip(MRNA_REGIONS, REGION_NAMES, strict=True)).get(
+                name, "–"
+            ),
             "on_genome": _on_genome,
         }
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bench.data.building.placing import Placed
 from bench.data.building.site_lists import Fate, SiteList
+from bench.data.dataset import OUTCOME_COLUMNS
 from bench.data.readers import distinct
 from bench.errors import InputError, choose
 from bench.reference import Sites
@@ -17,7 +18,6 @@ from bench.reference.names import accession
 from predictors.sequences import decode
 
 NEGATIVES = ("matched", "all")
-OUTCOMES = ("level", "coverage")
 MAX_BASES = 500_000_000
 
 Mask = NDArray[np.bool_]
@@ -91,7 +91,7 @@ def _why_no_negatives(site_list: SiteList) -> str:
 
 
 def _listed(placed: Placed) -> pd.DataFrame:
-    rows = placed.site_list.rows.filter(["fate", *OUTCOMES]).iloc[placed.rows]
+    rows = placed.site_list.rows.filter(["fate", *OUTCOME_COLUMNS]).iloc[placed.rows]
     return rows.assign(index=placed.sites.index, position=placed.sites.position)
 
 
@@ -131,7 +131,7 @@ def window_table(candidates: pd.DataFrame, placed: Placed, design: Design) -> pd
     )
     unused = {"part": not design.test_chromosomes, "chromosome": not any(chromosomes)}
     table = table.drop(columns=[column for column, drop in unused.items() if drop])
-    return pd.concat([table, sites.context(), candidates.filter(OUTCOMES)], axis=1)
+    return pd.concat([table, sites.context(), candidates.filter(OUTCOME_COLUMNS)], axis=1)
 
 
 def _check(chosen: pd.DataFrame, design: Design) -> None:

@@ -4,7 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.sites.calibration import REGIONS, Calibration
+from bench.reference.sites import MRNA_REGIONS
+from bench.sites.calibration import Calibration
 
 
 def test_a_tie_with_a_non_site_does_not_pass_it():
@@ -16,13 +17,13 @@ def test_a_tie_with_a_non_site_does_not_pass_it():
 @given(st.integers(0, 1000), st.integers(0, 10_000))
 def test_specificity_is_the_lowest_of_the_regions_by_plain_counting(seed, step):
     random = np.random.default_rng(seed)
-    regions = random.choice(REGIONS, 900)
+    regions = random.choice(MRNA_REGIONS, 900)
     labels = random.random(900) < 0.2
     scores = (random.normal(size=900) + labels + (regions == "3utr")).round(1)
     calibration = Calibration.of(scores, labels, regions)
 
     def lowest(score):
-        groups = (scores[~labels & (regions == name)] for name in REGIONS)
+        groups = (scores[~labels & (regions == name)] for name in MRNA_REGIONS)
         return min(Fraction(int(np.sum(some < score)), len(some)) for some in groups)
 
     reached = {score: lowest(score) for score in np.unique(scores)}
