@@ -1,7 +1,6 @@
 """DeepM6ASeq: two convolutions and a bidirectional LSTM. Needs the extra `deep`."""
 
 from importlib.util import find_spec
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ class DeepM6ASeq(Predictor):
     """DeepM6ASeq (Zhang and Hamada 2018, BMC Bioinformatics 19:524).
 
     An eighth of the training windows is held out, and the epoch that is most accurate on them
-    is kept. Training uses one thread, since torch's sums depend on the number of threads.
+    is kept.
 
     Parameters
     ----------
@@ -57,6 +56,10 @@ class DeepM6ASeq(Predictor):
         self.device = device
 
     def _fit(self, codes: Codes, labels: Labels) -> None:
+        _require_torch()
+        from predictors.deepm6aseq_network import repeatable
+        from predictors.deepm6aseq_training import Training
+
         require(self.device)
         if not all(isinstance(n, int | np.integer) and n > 0 for n in (self.epochs, self.patience)):
             raise ValueError("epochs and patience are whole numbers from 1")
@@ -71,8 +74,8 @@ class DeepM6ASeq(Predictor):
         train = np.delete(np.arange(len(labels)), held)
 
         self.accuracies_: list[float] = []
-        with _network().repeatable():
-            training = _network().Training(generator, self.device)
+        with repeatable():
+            training = Training(generator, self.device)
             for epoch in range(self.epochs):
                 training.run_epoch(codes[train], labels[train], weights[train])
                 calls = training.network.scores(codes[held]) > 0
@@ -88,7 +91,10 @@ class DeepM6ASeq(Predictor):
                     break
 
     def _score(self, codes: Codes) -> Floats:
-        return _network().exact_scores(self.weights_, codes)
+        _require_torch()
+        from predictors.deepm6aseq_network import exact_scores
+
+        return exact_scores(self.weights_, codes)
 
     def details(self) -> dict[str, Any]:
         return {
@@ -98,9 +104,6 @@ class DeepM6ASeq(Predictor):
         }
 
 
-def _network() -> ModuleType:
+def _require_torch() -> None:
     if find_spec("torch") is None:
         raise ValueError("DeepM6ASeq needs PyTorch: pip install '.[deep]'")
-    from predictors import deepm6aseq_network
-
-    return deepm6aseq_network

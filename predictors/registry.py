@@ -160,7 +160,7 @@ REGISTRY = {
     "deepm6aseq": Entry(
         "predictors.deepm6aseq:DeepM6ASeq",
         "convolutions and an LSTM (Zhang and Hamada 2018)",
-        cost=150,
+        cost=70,
         growth=0.7,
         citation="Zhang and Hamada 2018, BMC Bioinformatics 19:524",
         libraries=("torch",),

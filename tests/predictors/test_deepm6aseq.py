@@ -1,4 +1,5 @@
 import pickle
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -31,10 +32,10 @@ def test_learns_stops_early_and_keeps_the_best_epoch():
 def test_only_the_seed_changes_the_result():
     import torch
 
-    codes, labels = windows(40)
+    codes, labels = windows(120)
     state, threads = torch.get_rng_state(), torch.get_num_threads()
     scores = []
-    for budget, seed in [(1, 0), (2, 0), (1, 1)]:
+    for budget, seed in [(1, 0), (3, 0), (1, 1)]:
         with thread_budget(budget):
             model = DeepM6ASeq(epochs=2, random_state=seed).fit(codes, labels)
             scores.append(pickle.loads(pickle.dumps(model)).decision_function(codes))
@@ -75,14 +76,43 @@ def test_scores_match_the_layers_written_out():
 def test_dropout_zeroes_half_and_doubles_the_rest():
     import torch
 
-    from predictors.deepm6aseq_network import HalfDropout
+    from predictors.deepm6aseq_training import Shard
 
-    source = torch.ones(8, 128, 1, 98, requires_grad=True)
-    dropped = HalfDropout(np.random.default_rng(0))(source.clone(memory_format=torch.channels_last))
+    source = torch.ones(8, 98, 128, requires_grad=True)
+    dropped = Shard(None, None, None, np.random.default_rng(0)).dropout(source)
     dropped.sum().backward()
     assert dropped.unique().tolist() == [0, 2]
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
     assert torch.equal(source.grad, dropped)
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize("count", [1, 32, 70])
+def test_shards_give_the_gradients_and_statistics_of_the_whole_batch(count, monkeypatch):
+    import torch
+
+    from predictors.deepm6aseq_training import Shard, Training
+
+    codes, labels = windows(count)
+    weights = np.random.default_rng(0).uniform(0.5, 2, count)
+    training = Training(np.random.default_rng(0), "cpu")
+    with torch.no_grad():
+        for parameter in training.network.double().parameters():
+            parameter += torch.linspace(-0.02, 0.03, parameter.numel()).view_as(parameter)
+    plain = deepcopy(training.network)
+
+    monkeypatch.setattr(Shard, "dropout", lambda self, maps: maps)
+    training.set_gradients(codes, labels, weights)
+    plain.convolutions[3].p = plain.convolutions[7].p = 0
+    scores = plain(plain.encode(codes))
+    losses = torch.nn.functional.softplus(scores) - torch.tensor(labels) * scores
+    (losses @ torch.tensor(weights)).backward()
+
+    for ours, theirs in zip(training.network.parameters(), plain.parameters(), strict=True):
+        torch.testing.assert_close(ours.grad, theirs.grad, rtol=1e-7, atol=1e-10)
+    for name, theirs in plain.named_buffers():
+        if "running" in name:
+            torch.testing.assert_close(training.network.get_buffer(name), theirs)
 
 
 def test_without_torch_the_error_names_the_extra(monkeypatch):
