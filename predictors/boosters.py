@@ -1,6 +1,7 @@
 """The three boosting libraries. A model is its native bytes, which load without running code."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,6 +15,8 @@ from predictors.base import Floats, Labels
 from predictors.threads import thread_count
 
 Options = dict[str, Any]
+
+FEW_ROWS = 10_000
 
 
 @contextmanager
@@ -34,13 +37,33 @@ def _plain_catboost_errors() -> Iterator[None]:
 def train_catboost(features: Floats, labels: Labels, weights: Floats, options: Options) -> bytes:
     from catboost import CatBoostClassifier
 
-    model = CatBoostClassifier(
-        **options, thread_count=thread_count(), allow_writing_files=False, logging_level="Silent"
-    ).fit(features, labels, sample_weight=weights)
     with TemporaryDirectory() as folder:
-        file = Path(folder, "model.cbm")
-        model.save_model(str(file))
+        file, borders = Path(folder, "model.cbm"), Path(folder, "borders.tsv")
+        # With `rsm`, a split looks at a sample of the columns, and the packs cost little.
+        if len(features) < FEW_ROWS and "rsm" not in options:
+            _write_borders(features, options.get("border_count"), borders)
+            options = options | {"input_borders": str(borders)}
+        quiet = {"allow_writing_files": False, "logging_level": "Silent"}
+        model = CatBoostClassifier(**options, **quiet, thread_count=thread_count())
+        model.fit(features, labels, sample_weight=weights).save_model(str(file))
         return file.read_bytes()
+
+
+def _write_borders(features: Floats, count: int | None, file: Path) -> None:
+    """CatBoost's own places to cut each column. A lone one gets a second, which cuts nothing off.
+
+    CatBoost packs the columns that have a single border by eights, and searches each pack's 256
+    bins at every leaf. With few rows, that takes as long as all the rest.
+    """
+    from catboost import Pool
+
+    pool = Pool(features, thread_count=thread_count())
+    pool.quantize(border_count=count)
+    pool.save_quantization_borders(str(file))
+    rows = [line.split("\t") for line in file.read_text().splitlines()]
+    counts = Counter(column for column, *_ in rows)
+    rows += [[column, "3e38", *rest] for column, _, *rest in rows if counts[column] == 1]
+    file.write_text("".join("\t".join(row) + "\n" for row in rows))
 
 
 def train_lightgbm(features: Floats, labels: Labels, weights: Floats, options: Options) -> bytes:
