@@ -4,6 +4,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +46,12 @@ def figure_format(path: Path) -> str:
     if ending not in _UNDATED:
         raise InputError(f"The name of the figure {path} must end in .png, .pdf or .svg.")
     return ending
+
+
+def load_libraries() -> None:
+    """Worth calling while workers are busy, since this takes as long as drawing a board."""
+    for name in ("figure", "style", "backends.backend_agg"):
+        import_module(f"matplotlib.{name}")
 
 
 @contextmanager

@@ -24,6 +24,8 @@ from bench.running.tasks import Outcome, Task, perform
 from predictors.device import require
 
 SPARE_PROCESSES = 2
+# glibc would hand a network's memory back after each batch, and spend a quarter of the fit on that.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**29)}
 SCHEDULER_LOST = (
     "the Dask scheduler no longer answers. Finished fits are kept: start it again, and repeat the "
     "command with --resume."
@@ -82,7 +84,9 @@ class LocalWorkers:
         # A few are kept waiting, or entrants that take turns would load their libraries each time.
         if idle and len(self._latest) >= self.cores + SPARE_PROCESSES:
             self._stop(idle[0])
-        process = ProcessPoolExecutor(1, initializer=_die_with, initargs=(os.getpid(),))
+        process = ProcessPoolExecutor(
+            1, initializer=_die_with, initargs=(os.getpid(),), env=KEEP_MEMORY
+        )
         return self._give(process, kind, task)
 
     def close(self) -> None:
