@@ -15,13 +15,15 @@ from bench.report.figures import Drawing, line_styles
 if TYPE_CHECKING:
     import matplotlib.figure
 
-Timing = dict[str, Any]  # seconds, windows, megabytes, and perhaps auc, plain and scale
+Timing = dict[str, Any]  # size, seconds, windows, megabytes, and perhaps auc, plain and scale
 FIGURE = "figures/auc-against-time.png"
 METHOD = (
     "Made by tox -e timing, with libraries loaded and numba's code compiled. Times are the best of "
     "three runs, or one run where it takes over two seconds. Memory is the resident set's peak "
-    "above its start. Growth is the power of the size that the time follows from small to large. "
-    "The items are windows, unless a row names others."
+    "above its start. Growth is the power of the size that the time follows between the two "
+    "largest inputs: 1 means that ten times the input takes ten times as long. The items are "
+    "windows, unless a row names others. Whole commands that train use the controls alone, so "
+    "they show the time around the fits."
 )
 OTHER_PROGRAMS = "other-programs.csv"  # beside the page
 
@@ -59,14 +61,14 @@ def write_page(benchmarks: Path, folder: Path) -> None:
 def _table(group: dict[str, list[Timing]]) -> Table:
     rows = []
     for name, sizes in group.items():
-        small, large = sizes[0], sizes[-1]
-        ratio = large["windows"] / small["windows"]
-        growth = f"{math.log(large['seconds'] / small['seconds'], ratio):.1f}" if ratio > 1 else ""
-        rate = f"{large['windows'] / large['seconds']:,.0f}"
-        both = [text for one in (small, large) for text in (f"{one['windows']:,}", _seconds(one))]
-        rows.append([name, *both, rate, f"{large['megabytes']:,.0f}", growth])
-    header = ["", "Small: items", "Seconds", "Large: items", "Seconds"]
-    return Table([*header, "Items a second", "Peak MB", "Growth"], rows)
+        smaller, largest = sizes[-2:]
+        ratio = largest["windows"] / smaller["windows"]
+        growth = math.log(largest["seconds"] / smaller["seconds"], ratio)
+        times = [text for one in sizes for text in (f"{one['windows']:,}", _seconds(one))]
+        rate = largest["windows"] / largest["seconds"]
+        rows.append([name, *times, f"{rate:,.0f}", f"{largest['megabytes']:,.0f}", f"{growth:.1f}"])
+    header = [text for one in sizes for text in (f"{one['size'].title()}: items", "Seconds")]
+    return Table(["", *header, "Items a second", "Peak MB", "Growth"], rows)
 
 
 def _against_plain(timings: dict[str, list[Timing]]) -> Table:

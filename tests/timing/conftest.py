@@ -31,7 +31,8 @@ def timed(benchmark, size):
 
     def run(group, name, windows, work, **facts):
         benchmark.group = group
-        benchmark.extra_info.update(name=name, windows=windows, hardware=hardware(), **facts)
+        benchmark.extra_info.update(name=name, size=size, windows=windows, **facts)
+        benchmark.extra_info["hardware"] = hardware()
         if benchmark.disabled:
             return benchmark(work)
         if size == "small":

@@ -1,7 +1,8 @@
-"""Whole commands on human mRNAs, as a user runs them, and the same work as Python calls."""
+"""Whole commands as a user runs them, and the same work as Python calls and on the web page."""
 
 import subprocess
 import sys
+import time
 from itertools import count, islice
 
 import numpy as np
@@ -23,9 +24,22 @@ CLAIM = """
 dataset = "windows.csv"
 figures = { acc = 80.0, auc = 0.9 }
 """
+MRNAS = {"small": 5, "usual": 200, "large": 2000}
+QUICK = "control-composition"  # the other predictors have benchmarks of their own
 ON_MRNAS = {"transcripts": "mrnas.fa"}
 # For each command: what it counts, its arguments, and its Python call.
 WORK = {
+    "run": (
+        "windows",
+        f"--dataset windows.csv --predictor {QUICK}",
+        lambda human: bench.run("windows.csv", QUICK),
+    ),
+    "leaderboard": ("windows", "--out stored", lambda human: bench.leaderboard("stored")),
+    "train": (
+        "windows",
+        f"--dataset windows.csv --predictor {QUICK} --output model.m6a",
+        lambda human: bench.train("windows.csv", QUICK, output="model.m6a").motifs,
+    ),
     "scan": ("sites", "mrnas.fa --species human", lambda human: bench.scan(human, "mrnas.fa")),
     "variants": (
         "variants",
@@ -53,6 +67,11 @@ WORK = {
 }
 
 
+@pytest.fixture(params=MRNAS)
+def size(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
 def human():
     return bench.load_model(species="human")
@@ -66,7 +85,7 @@ def inputs(tmp_path_factory, human):
     def of(size):
         if size not in made:
             folder = tmp_path_factory.mktemp(size)
-            made[size] = folder, write_inputs(folder, {"small": 20, "large": 2000}[size], human)
+            made[size] = folder, write_inputs(folder, MRNAS[size], human)
         return made[size]
 
     return of
@@ -82,6 +101,7 @@ def write_inputs(folder, mrnas, human):
     (folder / "sites.bed").write_text("".join(f"{t}\t{at - 1}\t{at}\n" for t, at in places))
     (folder / "variants.vcf").write_text("".join(f"{t}\t{at}\t.\tA\tG\n" for t, at in places))
     simulate(25 * mrnas, 101).windows.to_csv(folder / "windows.csv", index=False)
+    bench.run(folder / "windows.csv", QUICK, out=folder / "stored")
     (folder / "study.toml").write_text(STUDY)
     (folder / "claim.toml").write_text(CLAIM)
     counts = dict.fromkeys(("variants", "listed sites"), len(places))
@@ -105,5 +125,24 @@ def test_command(timed, inputs, human, monkeypatch, size, interface, command):
         done = subprocess.run(words, capture_output=True, check=True)
         return len(done.stdout + done.stderr)
 
-    group = f"Each {interface}, whole"
-    assert timed(group, f"{command} ({unit}), {interface}", counts[unit], work) > 0
+    assert timed(f"Each {interface}, whole", f"{command} ({unit})", counts[unit], work) > 0
+
+
+def test_web_page(timed, inputs, size):
+    from fastapi.testclient import TestClient
+
+    from bench.web.app import create_app
+
+    folder, counts = inputs(size)
+    upload = {"file": ("mrnas.fa", (folder / "mrnas.fa").read_bytes())}
+    with TestClient(create_app(), "http://localhost") as client:
+
+        def work():
+            page = client.post("/scan", data={"organism": "human"}, files=upload)
+            while 'http-equiv="refresh"' in page.text:
+                time.sleep(0.02)
+                page = client.get(page.url)
+            return page.text
+
+        page = timed("The web page, from upload to result", "scan (sites)", counts["sites"], work)
+    assert f"{counts['sites']:,}" in page
