@@ -4,36 +4,45 @@ import atexit
 import gc
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from bench import __version__
-from bench.cli import benchmark, building, data, models, reproduction, sites, study, web
-from bench.cli.options import EachOnce
+from bench.cli import benchmark, building, data, models, papers, sites, web
+from bench.cli.command import Command, grouped
 from bench.console import note
 from bench.errors import InputError
 
+COMMANDS: dict[str, Callable[..., None]] = {
+    "run": benchmark.run,
+    "leaderboard": benchmark.leaderboard,
+    "export": benchmark.export,
+    "study": papers.study,
+    "reproduce": papers.reproduce,
+    "list": data.list_all,
+    "download": data.download,
+    "audit": data.audit,
+    "build": building.build,
+    "train": models.train,
+    "predict": models.predict,
+    "scan": sites.scan,
+    "variants": sites.variants,
+    "serve": web.serve,
+}
+
 app = typer.Typer(
     help="Reproduce, compare and use predictors of m6A sites in RNA.",
+    epilog="Add --help to a command to see its options.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
-for commands in (
-    benchmark.app,
-    study.app,
-    reproduction.app,
-    data.app,
-    building.app,
-    models.app,
-    sites.app,
-    web.app,
-):
-    for command in commands.registered_commands:
-        command.cls = EachOnce
-    app.add_typer(commands)
+for name, function in COMMANDS.items():
+    app.command(name, cls=Command)(grouped(function))
 
 
 def _print_version(asked: bool) -> None:

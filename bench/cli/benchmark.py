@@ -1,48 +1,41 @@
 """`run`, `leaderboard` and `export`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from bench.cli import options
+from bench.cli.output import fail_if, print_json
 from bench.console import note
 from bench.errors import InputError, choose
 
-app = typer.Typer()
 
-Force = Annotated[bool, Option("--force", help="Run a jackknife estimated at over an hour.")]
-
-
-@app.command()
-@options.grouped
 def run(
     data: options.Data,
     splitting: options.Splitting,
     predictor: Annotated[
         list[str] | None,
-        Option(
+        options.predictor_option(
             metavar="NAME|MODULE:OBJECT|FILE",
-            help="A built-in predictor, your own, or a model file. Repeatable.",
-            show_default="all default ones",
-            rich_help_panel=options.MODELS,
+            help="A built-in predictor, your own as in my_method:model, or a saved model. "
+            "May be repeated.",
+            show_default="all the main ones",
         ),
     ] = None,
     scores: Annotated[
         list[str] | None,
-        Option(
+        options.predictor_option(
             metavar="NAME=FILE",
-            help="Enter scores made elsewhere on exported folds. Repeatable.",
-            rich_help_panel=options.MODELS,
+            help="Rank another program's scores of the folds that export wrote. May be repeated.",
         ),
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(
-            help="Call scores at or above this, for --scores and estimators without predict.",
-            rich_help_panel=options.MODELS,
+        options.predictor_option(
+            metavar="SCORE",
+            help="Call a site at this score or above. It serves --scores, saved models, and "
+            "estimators that have no predict method.",
         ),
     ] = None,
     settings: options.Settings = None,
@@ -50,16 +43,26 @@ def run(
     device: options.Device = "cpu",
     fit_seed: Annotated[
         int | None,
-        Option(min=0, max=2**31 - 1, help="Seeds the predictors alone.", show_default="--seed"),
+        options.predictor_option(
+            metavar="N",
+            min=0,
+            max=options.LARGEST_SEED,
+            help="Give the predictors another seed, and keep the folds.",
+            show_default="--seed",
+        ),
     ] = None,
-    out: options.Out = Path("results"),
+    out: options.Out = options.RESULTS,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    force: Force = False,
+    force: options.Force = False,
     resume: options.Resume = False,
     as_json: options.Json = False,
 ) -> None:
-    """Train and evaluate predictors, and print the leaderboard."""
+    """Train and test predictors, and print their leaderboard.
+
+    \b
+    Example: m6a-bench run --dataset H41 --predictor ram-npps
+    """
     from bench.benchmark import benchmark
     from bench.report.terminal import print_board
     from bench.running.settings import parse_settings
@@ -81,7 +84,7 @@ def run(
         resume=resume,
     )
     if as_json:
-        print(json.dumps(done.rows, indent=1))
+        print_json(done.rows)
     else:
         for board in done.boards:
             print_board(board)
@@ -90,21 +93,28 @@ def run(
     fail_if(done.failures)
 
 
-@app.command()
 def leaderboard(
-    out: options.Out = Path("results"),
+    out: options.Out = options.RESULTS,
     form: Annotated[
-        str, Option("--format", metavar="markdown|html|csv|latex", help="What to print.")
+        str, Option("--format", metavar="markdown|html|csv|latex", help="The format to print.")
     ] = "markdown",
     pages: Annotated[
         Path | None,
-        Option(help="The folder of the pages.", show_default="--out; leaderboards with --check"),
+        Option(
+            metavar="FOLDER",
+            help="The folder of the pages.",
+            show_default="--out, or leaderboards with --check",
+        ),
     ] = None,
     check: Annotated[
-        bool, Option("--check", help="Fail if the pages differ from their summary.")
+        bool, Option("--check", help="Only check that the pages match their summary.json.")
     ] = False,
 ) -> None:
-    """Print the leaderboard of the stored results, and refresh its pages."""
+    """Print the stored results, and write their pages again.
+
+    \b
+    Example: m6a-bench leaderboard --format latex
+    """
     from bench import benchmark
     from bench.report.publishing import FILES, outdated
 
@@ -118,20 +128,25 @@ def leaderboard(
     print(((pages or out) / file).read_text(encoding="utf-8"), end="")
 
 
-@app.command()
-@options.grouped
 def export(
     data: options.Data,
     splitting: options.Splitting,
     features: Annotated[
-        bool, Option("--features", help="Add the features of m6AGE's seven encoders.")
+        bool, Option("--features", help="Add the columns of m6AGE's seven encoders.")
     ] = False,
     encoder: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Add this encoder's instead. Repeatable.")
+        list[str] | None,
+        Option(
+            metavar="NAME", help="Add the columns of this encoder, such as bpb. May be repeated."
+        ),
     ] = None,
-    out: options.Out = Path("results"),
+    out: options.Out = options.RESULTS,
 ) -> None:
-    """Write the folds, and feature tables, for tools in any language."""
+    """Write training and test files for another program to score.
+
+    \b
+    Example: m6a-bench export --dataset H41
+    """
     from bench.report.terminal import print_frame
     from bench.running import exporting
 
@@ -153,10 +168,3 @@ def _named_files(entries: list[str]) -> dict[str, Path]:
             raise InputError(f"--scores names {entry[:cut]} twice")
         files[entry[:cut]] = Path(entry[cut + 1 :]).expanduser()
     return files
-
-
-def fail_if(problems: list[str]) -> None:
-    for problem in problems:
-        note(f"error: {problem}")
-    if problems:
-        raise typer.Exit(1)

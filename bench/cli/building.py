@@ -4,62 +4,57 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from bench.cli import options
 from bench.cli.output import Output, output_format, write
 from bench.files import protect
 
-app = typer.Typer()
-
-SITES = "What counts as a site"
-DATASET = "The dataset"
-
 
 @dataclass(frozen=True)
 class Rules:
+    """Which rows of the list are sites, and how the dataset is made from them."""
+
     min_coverage: Annotated[
-        int, Option(metavar="READS", help="Rows with fewer are not used.", rich_help_panel=SITES)
+        int, Option(metavar="READS", help="Leave out positions with fewer reads than this.")
     ] = 20
     min_level: Annotated[
         float | None,
         Option(
             metavar="PERCENT",
-            help="The least methylation level of a site.",
-            show_default="10 where the list gives coverage",
-            rich_help_panel=SITES,
+            help="A site needs at least this share of methylated reads.",
+            show_default="10 if the list gives coverage",
         ),
     ] = None
     negatives: Annotated[
         str,
         Option(
             metavar="matched|all",
-            help="One for each site, with its transcript and 5-mer, or every other candidate.",
-            rich_help_panel=DATASET,
+            help="matched gives each site one non-site with the same transcript and five central "
+            "bases. all takes every non-site, as a model for scanning needs.",
         ),
     ] = "matched"
-    length: Annotated[int, Option(help="Of a window, in nt.", rich_help_panel=DATASET)] = 101
+    length: Annotated[int, Option(metavar="NT", help="The length of each window.")] = 101
     test_chromosomes: Annotated[
         str,
         Option(
             metavar="NAME,NAME",
-            help="Their genes form the test part.",
+            help="Keep the genes of these chromosomes for testing.",
             show_default="no test part",
-            rich_help_panel=DATASET,
         ),
     ] = ""
     seed: Annotated[
-        int, Option(min=0, help="Seeds the draw of matched negatives.", rich_help_panel=DATASET)
+        int, Option(metavar="N", min=0, help="Fixes the random draw of matched non-sites.")
     ] = 0
 
 
-@app.command()
-@options.grouped
 def build(
     sites: Annotated[
         Path,
-        Argument(help="BED, bedMethyl, m6anet's result, a table of positions, or windows."),
+        Argument(
+            metavar="SITES",
+            help="A BED or bedMethyl file, m6anet's result, a table of positions, or windows.",
+        ),
     ],
     reference: options.ReferenceFiles,
     rules: Rules,
@@ -67,7 +62,14 @@ def build(
     data_dir: options.DataDir = None,
     output: Output = None,
 ) -> None:
-    """Make a dataset from a list of m6A sites, with negatives from the same transcripts."""
+    """Make a dataset from a list of m6A sites.
+
+    The non-sites come from the same transcripts as the sites. In place of a file, --transcripts
+    takes human-refseq or arabidopsis-cdna.
+
+    \b
+    Example: m6a-bench build sites.bed --genome hg38.fa --gtf genes.gtf
+    """
     from bench import building
     from bench.delimited import csv_parts
 

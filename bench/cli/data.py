@@ -1,25 +1,14 @@
 """`list`, `download` and `audit`."""
 
-import json
-from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from bench.cli import options
+from bench.cli.output import print_json
 from bench.console import note
 
-app = typer.Typer()
 
-BuiltIns = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--dataset", metavar="NAME", help="A built-in dataset. Repeatable.", show_default="core"
-    ),
-]
-
-
-@app.command("list")
 def list_all(data_dir: options.DataDir = None, as_json: options.Json = False) -> None:
     """Show the built-in datasets and predictors."""
     from bench.data.catalogue import list_datasets
@@ -28,40 +17,58 @@ def list_all(data_dir: options.DataDir = None, as_json: options.Json = False) ->
 
     tables = {"datasets": list_datasets(data_dir), "predictors": list_predictors()}
     if as_json:
-        print(json.dumps({kind: t.to_dict("records") for kind, t in tables.items()}, indent=2))
+        print_json({kind: table.to_dict("records") for kind, table in tables.items()})
         return
     print_frame(tables["datasets"])
     print()
     print_frame(tables["predictors"])
 
 
-@app.command()
 def download(
-    datasets: BuiltIns = None, data_dir: options.DataDir = None, as_json: options.Json = False
+    datasets: Annotated[
+        list[str] | None,
+        Option(
+            "--dataset",
+            metavar="NAME",
+            help="A built-in dataset. May be repeated.",
+            show_default="core",
+        ),
+    ] = None,
+    data_dir: options.DataDir = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Get datasets into the cache, and check them, ahead of offline use."""
+    """Download datasets now, so that you can work offline later.
+
+    \b
+    Example: m6a-bench download --dataset H41
+    """
     from bench.data import catalogue
     from bench.report.terminal import print_frame
 
     files = catalogue.download(datasets, data_dir)
     if as_json:
-        print(json.dumps(files.to_dict("records"), indent=2))
+        print_json(files.to_dict("records"))
     elif files.empty:
         note("demo is simulated, and needs no download")
     else:
         print_frame(files)
 
 
-@app.command()
-@options.grouped
 def audit(
     data: options.Data,
     splitting: options.Splitting,
     reference: options.ReferenceFiles,
-    out: options.Out = Path("results"),
+    out: options.Out = options.RESULTS,
     as_json: options.Json = False,
 ) -> None:
-    """Find what is wrong with a dataset: shortcuts, overlap, duplicates, too few windows."""
+    """Find the flaws of a dataset, such as shortcuts and copies.
+
+    Transcripts are optional. With them, it also checks whether the sites and the non-sites come
+    from different regions of mRNAs.
+
+    \b
+    Example: m6a-bench audit --dataset windows.csv
+    """
     from bench.audit import auditing
     from bench.report.audit import audit_text
 
@@ -71,7 +78,7 @@ def audit(
     )
     if as_json:
         rows = findings.astype(object).where(findings.notna(), None)  # JSON has no NaN
-        print(json.dumps(rows.to_dict("records"), indent=2))
+        print_json(rows.to_dict("records"))
     else:
         reports = (audit_text(one, findings[findings["dataset"] == one.name]) for one in loaded)
         print("\n\n".join(reports))

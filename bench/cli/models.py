@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from typer import Argument, Option
 
 from bench.cli import options
@@ -16,42 +15,39 @@ from bench.files import protect
 if TYPE_CHECKING:
     from bench.sites.model import Model
 
-app = typer.Typer()
-
-Species = Annotated[
-    str | None,
-    Option(
-        metavar="arabidopsis|yeast|human|mouse|rat",
-        help="The organism, which chooses the recommended model or its training data.",
-        rich_help_panel=options.DATA,
-    ),
-]
-Dataset = Annotated[
-    str | None,
-    Option(
-        metavar="NAME|FILE",
-        help="The dataset, or your labelled file, to train on.",
-        rich_help_panel=options.DATA,
-    ),
-]
-Predictor = Annotated[
-    str, Option(help="The built-in predictor to train.", rich_help_panel=options.MODELS)
-]
-Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds the predictor.")]
-ModelFile = Annotated[Path | None, Option("--model", help="A file saved by train.")]
-Specificity = Annotated[float, Option(help="Call the sites that reach this held-out specificity.")]
-
 
 @dataclass(frozen=True)
 class Training(options.Files):
     """What to train, and on which data."""
 
-    species: Species = None
-    dataset: Dataset = None
-    predictor: Predictor = "mosaic"
+    species: Annotated[
+        str | None,
+        options.model_option(
+            metavar="human|mouse|rat|arabidopsis|yeast",
+            help="Use the model that we recommend for this organism, or train on its data.",
+        ),
+    ] = None
+    dataset: Annotated[
+        str | None,
+        options.data_option(
+            metavar="NAME|FILE",
+            help="Train on a built-in dataset, or on your own file of labelled windows.",
+        ),
+    ] = None
+    predictor: Annotated[
+        str, options.predictor_option(metavar="NAME", help="The built-in predictor to train.")
+    ] = "mosaic"
     settings: options.Settings = None
     imbalance: options.Imbalance = None
-    seed: Seed = 0
+    seed: Annotated[
+        int,
+        options.predictor_option(
+            metavar="N",
+            min=0,
+            max=options.LARGEST_SEED,
+            help="Fixes the training's random choices.",
+        ),
+    ] = 0
     jobs: options.Jobs = None
 
     @property
@@ -81,9 +77,24 @@ class Training(options.Files):
 
 @dataclass(frozen=True)
 class ModelChoice(Training):
-    """A model file, an organism's model, or one that is trained on first use and then kept."""
+    """A model file, an organism's model or one trained on first use, and what it calls."""
 
-    model: ModelFile = None
+    model: options.ModelFile = None
+    specificity: Annotated[
+        float,
+        options.model_option(
+            metavar="SHARE",
+            help="Call a site if it outscores this share of non-sites. Raise it for a shorter, "
+            "surer list.",
+        ),
+    ] = 0.9
+    all_motifs: Annotated[
+        bool,
+        options.model_option(
+            "--all-motifs",
+            help="Also judge A's in five-letter words that the model was not trained to judge.",
+        ),
+    ] = False
 
     @property
     def inputs(self) -> list[str | Path | None]:
@@ -108,40 +119,44 @@ class ModelChoice(Training):
         return self.train(reuse=True)
 
 
-@app.command()
-@options.grouped
 def train(
-    output: Annotated[Path, Option(dir_okay=False, help="The model file to write.")],
+    output: Annotated[
+        Path, Option(metavar="FILE", dir_okay=False, help="The model file to write.")
+    ],
     training: Training,
     device: options.Device = "cpu",
 ) -> None:
-    """Train a predictor and save it as one file."""
+    """Train a predictor, and save it as a model file.
+
+    \b
+    Example: m6a-bench train --dataset windows.csv --output mine.m6a
+    """
     print(training.train(output=output, device=device).describe())
 
 
-@app.command()
-@options.grouped
 def predict(
-    source: Annotated[Path, Argument(metavar="WINDOWS", help="Windows centred on the sites.")],
+    source: Annotated[Path, Argument(metavar="WINDOWS", help="A FASTA file or table of windows.")],
     choice: ModelChoice,
-    specificity: Specificity = 0.9,
-    all_motifs: Annotated[
-        bool, Option("--all-motifs", help="Also call 5-mers that the model does not scan.")
-    ] = False,
     output: Output = None,
 ) -> None:
-    """Score fixed windows, labelled or not: id, score, call."""
+    """Score the A at the centre of each window in a file.
+
+    \b
+    Example: m6a-bench predict windows.fa --species human
+    """
     from bench.sites import prediction
     from bench.sites.formats import as_text
     from bench.sites.model import as_share
     from predictors.threads import thread_budget
 
     # Mistakes in the options and the file should show before any training.
-    form, specificity = output_format(output), as_share(specificity)
+    form, specificity = output_format(output), as_share(choice.specificity)
     protect([output], [source, *choice.inputs])
     windows = prediction.read(source, choice.sheet, choice.skip_invalid)
     model = choice.open()
     with thread_budget(choice.jobs):
-        table = prediction.predict(model, windows, specificity=specificity, all_motifs=all_motifs)
+        table = prediction.predict(
+            model, windows, specificity=specificity, all_motifs=choice.all_motifs
+        )
     note(model.describe(specificity, set(table["context"])))
     write(as_text([table], form), output)

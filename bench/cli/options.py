@@ -1,110 +1,90 @@
 """The options that several commands share, so that they mean the same in each."""
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
-from functools import wraps
-from inspect import Parameter, signature
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
-from typer.core import TyperCommand
-
-from bench.errors import InputError
 
 if TYPE_CHECKING:
     from bench.data.dataset import Dataset
 
-DATA = "Data"
-MODELS = "Predictors"
-REFERENCE = "Reference"
+# The headings of a command's help, in their order.
+SECTIONS = ("Transcripts", "Model", "Labelled data", "Predictors", "Training and test windows")
+reference_option, model_option, data_option, predictor_option, split_option = (
+    partial(Option, rich_help_panel=section) for section in SECTIONS
+)
+LARGEST_SEED = 2**31 - 1
+RESULTS = Path("results")
 
-Datasets = Annotated[
-    list[str] | None,
-    Option(
-        "--dataset",
-        metavar="NAME|FILE",
-        help="A built-in dataset, 'core', 'single-base', or your own labelled file. Repeatable.",
-        show_default="demo",
-        rich_help_panel=DATA,
-    ),
-]
-Pos = Annotated[Path | None, Option(help="Your positive windows.", rich_help_panel=DATA)]
-Neg = Annotated[Path | None, Option(help="Your negative windows.", rich_help_panel=DATA)]
-Test = Annotated[
-    str | None, Option(metavar="FILE|NAME", help="A separate test set.", rich_help_panel=DATA)
-]
-Part = Annotated[
-    str | None,
-    Option(
-        metavar="train|all",
-        help="train leaves a dataset's test part out, as a paper's cross-validation does.",
-        show_default="all",
-        rich_help_panel=DATA,
-    ),
-]
-Sheet = Annotated[str | None, Option(help="The workbook sheet to read.", rich_help_panel=DATA)]
-SkipInvalid = Annotated[
-    bool,
-    Option("--skip-invalid", help="Drop and count invalid records.", rich_help_panel=DATA),
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="The sheet to read, if the file is a workbook.")
 ]
 DataDir = Annotated[
     Path | None,
-    Option(help="A local mirror of the datasets (or set M6A_BENCH_DATA).", rich_help_panel=DATA),
+    Option(
+        metavar="FOLDER",
+        help="Look here for the built-in data before downloading it.",
+        show_default="$M6A_BENCH_DATA",
+    ),
 ]
-
+ModelFile = Annotated[
+    Path | None, model_option("--model", metavar="FILE", help="A model that train has saved.")
+]
 Settings = Annotated[
     list[str] | None,
-    Option(
+    predictor_option(
         "--set",
         metavar="PREDICTOR.PARAMETER=VALUE",
-        help="Any estimator parameter. Repeatable.",
-        rich_help_panel=MODELS,
+        help="Change a parameter, as in m6age.iterations=200. May be repeated.",
     ),
 ]
 Imbalance = Annotated[
     str | None,
-    Option(
+    predictor_option(
         metavar="weights|undersample|smote|none",
-        help="What to do above a class ratio of 1.5.",
+        help="How to even out the classes if one is over 1.5 times as large as the other.",
         show_default="weights",
-        rich_help_panel=MODELS,
     ),
 ]
 Device = Annotated[
-    str, Option(metavar="cpu|cuda", help="Where torch and CatBoost train.", rich_help_panel=MODELS)
+    str,
+    predictor_option(metavar="cpu|cuda", help="With cuda, DeepM6ASeq and m6AGE train on a GPU."),
 ]
-
-Protocol = Annotated[
-    str | None,
-    Option(
-        metavar="holdout|cv|jackknife|grouped",
-        help="How to split.",
-        show_default="the published split, else cv",
-    ),
+Out = Annotated[Path, Option(metavar="FOLDER", help="The folder of results.", file_okay=False)]
+Jobs = Annotated[
+    int | None, Option(metavar="N", min=1, help="How many cores to use.", show_default="all")
 ]
-Folds = Annotated[int | None, Option(min=2, help="Folds of cv and grouped.", show_default="10")]
-Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds the folds and the predictors.")]
-Out = Annotated[Path, Option(help="The folder for results.", file_okay=False)]
-Jobs = Annotated[int | None, Option(min=1, help="Cores to use.", show_default="all")]
 Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster at this address.")
+]
+Force = Annotated[
+    bool, Option("--force", help="Run a jackknife even if it would take over an hour.")
 ]
 Resume = Annotated[
-    bool, Option("--resume", help="Use the stored fits of your own estimators, as they were.")
+    bool,
+    Option("--resume", help="Reuse your own estimators' stored fits, if their code is unchanged."),
 ]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 
 @dataclass(frozen=True)
 class Files:
     """The user's own windows, and how they and the built-in datasets are read."""
 
-    pos: Pos = None
-    neg: Neg = None
+    pos: Annotated[
+        Path | None,
+        data_option(metavar="FILE", help="Windows centred on sites, in place of --dataset."),
+    ] = None
+    neg: Annotated[
+        Path | None,
+        data_option(metavar="FILE", help="Windows centred on non-sites, to go with --pos."),
+    ] = None
     sheet: Sheet = None
-    skip_invalid: SkipInvalid = False
+    skip_invalid: Annotated[
+        bool, Option("--skip-invalid", help="Leave out sequences that are invalid, and count them.")
+    ] = False
     data_dir: DataDir = None
 
 
@@ -112,9 +92,26 @@ class Files:
 class Data(Files):
     """The datasets to evaluate on."""
 
-    dataset: Datasets = None
-    test: Test = None
-    part: Part = None
+    dataset: Annotated[
+        list[str] | None,
+        data_option(
+            metavar="NAME|FILE",
+            help="A built-in dataset, the group core or single-base, or your own file of "
+            "labelled windows. May be repeated.",
+            show_default="demo",
+        ),
+    ] = None
+    test: Annotated[
+        str | None, split_option(metavar="NAME|FILE", help="Test on this other dataset.")
+    ] = None
+    part: Annotated[
+        str | None,
+        split_option(
+            metavar="train|all",
+            help="With train, the dataset's own test part is not used at all.",
+            show_default="all",
+        ),
+    ] = None
 
     def load(self) -> list["Dataset"]:
         from bench.data.load import load_datasets
@@ -128,58 +125,40 @@ class ReferenceFiles:
     """Where the transcripts come from."""
 
     transcripts: Annotated[
-        Path | None,
-        Option(metavar="FASTA", help="Spliced transcripts, 5' to 3'.", rich_help_panel=REFERENCE),
+        Path | None, reference_option(metavar="FASTA", help="Spliced transcripts, from 5' to 3'.")
     ] = None
     genome: Annotated[
         Path | None,
-        Option(metavar="FASTA", help="A genome, which needs --gtf.", rich_help_panel=REFERENCE),
+        reference_option(metavar="FASTA", help="A genome to splice them from. It needs --gtf."),
     ] = None
     gtf: Annotated[
         Path | None,
-        Option(help="The annotation: GTF, GFF3 or genePred.", rich_help_panel=REFERENCE),
+        reference_option(
+            metavar="FILE", help="A GTF, GFF3 or genePred file that says where their exons lie."
+        ),
     ] = None
 
 
 @dataclass(frozen=True)
 class Splitting:
-    protocol: Protocol = None
-    folds: Folds = None
-    seed: Seed = 0
+    """Which windows are trained on, and which are tested."""
 
-
-class EachOnce(TyperCommand):
-    """Refuses an option that takes one value and is given two, where the last would win."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
-        for option, count in Counter(given).items():
-            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
-                raise InputError(f"{option.opts[0]} is given {count} times, and takes one value")
-        return super().parse_args(ctx, args)
-
-
-def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Lets a command take a dataclass, whose fields the user sees as separate options."""
-    declared = signature(command).parameters
-    kinds: dict[str, Any] = {name: one.annotation for name, one in declared.items()}
-    groups: dict[str, Any] = {name: kind for name, kind in kinds.items() if is_dataclass(kind)}
-    options = [
-        option.replace(kind=Parameter.KEYWORD_ONLY)
-        for name, parameter in declared.items()
-        for option in (_fields(groups[name]).values() if name in groups else [parameter])
-    ]
-
-    @wraps(command)
-    def with_groups(**given: Any) -> None:
-        for name, group in groups.items():
-            given[name] = group(**{field: given.pop(field) for field in _fields(group)})
-        command(**given)
-
-    with_groups.__annotations__ = {option.name: option.annotation for option in options}
-    with_groups.__signature__ = signature(command).replace(parameters=options)  # type: ignore[attr-defined]
-    return with_groups
-
-
-def _fields(group: Any) -> dict[str, Parameter]:
-    return dict(signature(group).parameters)
+    protocol: Annotated[
+        str | None,
+        split_option(
+            metavar="holdout|cv|grouped|jackknife",
+            help="holdout tests one part, and cv each fold in turn. grouped is cv with similar "
+            "windows in one fold. jackknife tests each window alone.",
+            show_default="holdout if the dataset has a test part, else cv",
+        ),
+    ] = None
+    folds: Annotated[
+        int | None,
+        split_option(metavar="N", min=2, help="How many folds to make.", show_default="10"),
+    ] = None
+    seed: Annotated[
+        int,
+        split_option(
+            metavar="N", min=0, max=LARGEST_SEED, help="Fixes the folds and other random choices."
+        ),
+    ] = 0

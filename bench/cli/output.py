@@ -1,18 +1,25 @@
-"""Where a command's table goes: standard output, or a file whose ending names its format."""
+"""How a command ends: its table, on standard output or in a file, and its failures."""
 
+import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
-from bench.console import console
+from bench.console import console, note
 from bench.errors import InputError, choose
 from bench.files import replacing
 
 Output = Annotated[
-    Path | None, Option(dir_okay=False, help="The file to write.", show_default="standard output")
+    Path | None,
+    Option(
+        metavar="FILE",
+        dir_okay=False,
+        help="Write the table here, in the format that the name's ending gives.",
+        show_default="print it",
+    ),
 ]
 
 COMPRESSED = (".gz", ".bgz")
@@ -26,6 +33,17 @@ FORMAT_ENDINGS = {
     "documents": "html htm md tex doc docx pdf png jpg jpeg svg tif tiff eps",
     "archives": "zip tar tgz bz2 xz zst lz4 7z rar",
 }
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def fail_if(problems: list[str]) -> None:
+    for problem in problems:
+        note(f"error: {problem}")
+    if problems:
+        raise Exit(1)
 
 
 def output_format(

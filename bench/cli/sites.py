@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
 from typer import Argument, Option
 
 from bench.cli import options
-from bench.cli.models import ModelChoice, Specificity
+from bench.cli.models import ModelChoice
 from bench.cli.output import Output, output_format, write
 from bench.errors import InputError
 from bench.files import protect
@@ -19,20 +18,17 @@ if TYPE_CHECKING:
     from bench.sites.scanning import Scan
     from bench.text import Source
 
-app = typer.Typer()
-
 
 @dataclass(frozen=True)
 class ReferenceFiles(options.ReferenceFiles):
-    """And which of them are wanted."""
+    """Where the transcripts come from, and which of them are wanted."""
 
     genes: Annotated[
         list[str] | None,
-        Option(
+        options.reference_option(
             "--gene",
             metavar="NAME",
-            help="Only this gene, by its symbol or id. Repeatable.",
-            rich_help_panel=options.REFERENCE,
+            help="Use only the gene of this symbol or id. May be repeated.",
         ),
     ] = None
 
@@ -49,13 +45,14 @@ class ReferenceFiles(options.ReferenceFiles):
 
 @dataclass(frozen=True)
 class Calling(ModelChoice):
-    """The model, and which sites it scores and calls."""
+    """The model of a scan, which must be good enough for one."""
 
-    specificity: Specificity = 0.9
-    all_motifs: Annotated[
-        bool, Option("--all-motifs", help="Also score 5-mers that a training class lacks.")
+    force: Annotated[
+        bool,
+        options.model_option(
+            "--force", help="Use a model even if it is little better than chance."
+        ),
     ] = False
-    force: Annotated[bool, Option("--force", help="Use a model below AUC 0.65.")] = False
 
     def new_scan(self) -> "Scan":
         from bench.sites.model import as_share
@@ -65,26 +62,44 @@ class Calling(ModelChoice):
         return Scan(self.open(), specificity, self.all_motifs, self.force)
 
 
-@app.command()
-@options.grouped
 def scan(
     files: ReferenceFiles,
     calling: Calling,
     fasta: Annotated[
-        Path | None, Argument(metavar="[FASTA]", help="Short for --transcripts; - reads a pipe.")
+        Path | None,
+        Argument(metavar="FASTA", help="The same as --transcripts. Write - to read a pipe."),
     ] = None,
     form: Annotated[
         str | None,
-        Option("--format", metavar="tsv|csv|bed", show_default="by --output's ending, else tsv"),
+        Option(
+            "--format",
+            metavar="tsv|csv|bed",
+            help="The table's format.",
+            show_default="by --output's ending, else tsv",
+        ),
     ] = None,
-    calls_only: Annotated[bool, Option("--calls-only", help="List only called sites.")] = False,
+    calls_only: Annotated[
+        bool, Option("--calls-only", help="List only the sites that are called.")
+    ] = False,
     output: Output = None,
     plot: Annotated[
         Path | None,
-        Option(dir_okay=False, help="Draw one gene's sites, or the metagene profile of many."),
+        Option(
+            metavar="FILE",
+            dir_okay=False,
+            help="Draw one gene's sites as PNG, PDF or SVG. For many genes, draw where the calls "
+            "lie along an average mRNA.",
+        ),
     ] = None,
 ) -> None:
-    """Find and score candidate sites in transcripts, a gene or a genome."""
+    """Find likely m6A sites in transcripts, a gene or a genome.
+
+    Choose the model with --species or --model. The options under Labelled data and Predictors
+    are only for training another one on first use.
+
+    \b
+    Example: m6a-bench scan transcripts.fa --species human --output sites.tsv
+    """
     from bench.sites.formats import FORMATS, as_text
     from bench.sites.scanning import scan_reference
     from predictors.threads import thread_budget
@@ -99,27 +114,35 @@ def scan(
         write(as_text(tables, form, calls_only), output)
 
 
-@app.command()
-@options.grouped
 def variants(
     files: ReferenceFiles,
     calling: Calling,
     vcf: Annotated[
-        Path | None, Argument(metavar="[VCF]", help="The variants; - reads a pipe.")
+        Path | None, Argument(metavar="VCF", help="The file of variants. Write - to read a pipe.")
     ] = None,
     site: Annotated[
         str | None,
-        Option(metavar="TRANSCRIPT:POSITION", help="Try every substitution around this site."),
+        Option(
+            metavar="TRANSCRIPT:POSITION",
+            help="Try every change of one base around this site, in place of a VCF.",
+        ),
     ] = None,
     calls_only: Annotated[
-        bool, Option("--calls-only", help="List only sites that are called before or after.")
+        bool, Option("--calls-only", help="List only the sites that are called before or after.")
     ] = False,
     output: Output = None,
     plot: Annotated[
-        Path | None, Option(dir_okay=False, help="Draw the substitution map of --site.")
+        Path | None,
+        Option(
+            metavar="FILE", dir_okay=False, help="Draw the changes of --site as PNG, PDF or SVG."
+        ),
     ] = None,
 ) -> None:
-    """Predict which sites a variant removes, creates, weakens or strengthens."""
+    """Predict what genetic variants do to m6A sites.
+
+    \b
+    Example: m6a-bench variants a.vcf --genome g.fa --gtf g.gtf --species human
+    """
     from bench.sites.formats import as_text
     from bench.sites.variants import judge_variants
     from predictors.threads import thread_budget

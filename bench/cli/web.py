@@ -1,29 +1,26 @@
 """`serve`."""
 
-from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from bench.cli import options
 from bench.errors import InputError
 
-app = typer.Typer()
 
-ModelFile = Annotated[Path | None, Option("--model", help="A file saved by train.")]
-
-
-@app.command()
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535)] = 8000,
-    model: ModelFile = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="The address to listen on. The page has no login.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, help="The port to listen on.")
+    ] = 8000,
+    model: options.ModelFile = None,
     data_dir: options.DataDir = None,
-    out: options.Out = Path("results"),
+    out: options.Out = options.RESULTS,
     jobs: options.Jobs = None,
 ) -> None:
-    """Serve the scanning page and the leaderboards."""
+    """Start a web page for scanning and for the leaderboards."""
     try:
         import uvicorn
 
