@@ -1,10 +1,10 @@
 """What an annotation says about its transcripts, and whether a sequence agrees."""
 
-from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from bench.reference.coding import RARE_START_CODONS, START_CODON, STOP_CODONS, reads_through
+from bench.reference.letters import as_rna
 from bench.reference.names import holds_second_copies, versions_differ
 from bench.reference.placement import NOWHERE, Placement
 from bench.reference.transcript import Transcript
@@ -28,8 +28,7 @@ class Annotated:
     strand: str
     gene: str = ""
     symbol: str = ""
-    # The starts and ends of the exons in turn, packed because there can be millions.
-    bounds: "array[int]" = field(default_factory=lambda: array("q"))
+    exons: Iterable[tuple[int, int]] = ()  # starts and ends, packed because there can be millions
     coding: tuple[int, int] | None = None  # on the genome, from the lowest base to the highest
     may_omit_stop: bool = False  # true of GTF, although gffread's includes the stop codon
     is_complete: bool | None = None  # whether the coding region has both ends, if the file says
@@ -37,26 +36,25 @@ class Annotated:
     def placement(self) -> Placement:
         """Exons that touch or overlap are one exon."""
         exons: list[tuple[int, int]] = []
-        for start, end in sorted(zip(self.bounds[::2], self.bounds[1::2], strict=True)):
+        for start, end in sorted(self.exons):
             if exons and start <= exons[-1][1]:
                 exons[-1] = exons[-1][0], max(end, exons[-1][1])
             else:
                 exons.append((start, end))
         return Placement(self.chromosome, self.strand, tuple(exons))
 
-    def place(self, name: str, rna: str, header: str = "") -> Transcript:
-        """`rna` as this transcript. Whatever follows its last exon must be a poly(A) tail."""
-        placement = self.placement()
+    def place(self, record: Transcript) -> Transcript:
+        """`record` as this transcript. Whatever follows its last exon must be a poly(A) tail."""
+        rna, placement = as_rna(record.sequence), self.placement()
         length = placement.length
         if len(rna) < length or rna[length:].strip("A"):
             raise Misfit(OTHER_LENGTH)
         rna = rna[:length]
         start, stop = self._codons(rna, placement)
-        if None in (start, stop) and versions_differ(name, self.name):
+        if None in (start, stop) and versions_differ(record.name, self.name):
             raise Misfit(OTHER_VERSION)
-        return Transcript(
-            name, rna, header, self.gene, self.symbol, start, stop, placement.junctions, placement
-        )
+        names = record.header, record.gene, record.symbol
+        return Transcript(record.name, rna, *names, start, stop, placement.junctions, placement)
 
     def _codons(self, rna: str, placement: Placement) -> tuple[int | None, int | None]:
         """The start and stop codons. Only a coding region that is cut short may lack one."""

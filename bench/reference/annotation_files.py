@@ -1,7 +1,6 @@
 """GTF, GFF3 and genePred files, told apart by their first row."""
 
 import re
-from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -15,6 +14,7 @@ from bench.text import Source, opened, quoted
 IS_GFF3 = re.compile(r'"?\w+=')
 GFF_ROW = re.compile(r"\S+\s[^\t]*\s\S+\s+\d+\s+\d+\s+\S+\s+[-+.?]\s+[012.]\s+(.*)")
 GENEPRED_ROW = re.compile(r"(\S+\s+)?\S+\s+\S+\s+[-+.](\s+\d+){5}\s+\"?\d")
+POSITIONS = re.compile(r"[0-9]{1,12}+(?:, *+[0-9]{1,12}+)*+")
 TITLE_LINES = 20  # that may stand above the first row
 
 
@@ -88,14 +88,24 @@ def _genepred(row: Row) -> Annotated:
     if len(extended) > 1 and extended[0].isdecimal():
         gene = extended[1]
     ends_are = extended[2:4]
-    exons = zip(starts.strip('",').split(","), ends.strip('",').split(","), strict=True)
-    return Annotated(
-        name,
-        chromosome,
-        strand,
-        gene=gene,
-        symbol=gene,
-        bounds=array("q", map(int, chain.from_iterable(exons))),
-        coding=(int(low), int(high)) if int(low) < int(high) else None,
-        is_complete=False if "incmpl" in ends_are else ends_are == ["cmpl", "cmpl"] or None,
-    )
+    is_complete = False if "incmpl" in ends_are else ends_are == ["cmpl", "cmpl"] or None
+    exons, coding = _ExonLists(starts, ends), (int(low), int(high))
+    transcript = Annotated(name, chromosome, strand, gene, gene, exons, is_complete=is_complete)
+    if coding[0] < coding[1]:
+        transcript.coding = coding
+    return transcript
+
+
+class _ExonLists:
+    """A genePred row's exons. They are checked at once, but most are never needed as numbers."""
+
+    __slots__ = ("_ends", "_starts")
+
+    def __init__(self, starts: str, ends: str) -> None:
+        self._starts, self._ends = starts.strip('",'), ends.strip('",')
+        both = f"{self._starts},{self._ends}"
+        if not POSITIONS.fullmatch(both) or self._starts.count(",") != self._ends.count(","):
+            raise ValueError
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return zip(map(int, self._starts.split(",")), map(int, self._ends.split(",")), strict=True)

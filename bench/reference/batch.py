@@ -1,6 +1,7 @@
 """Many transcripts laid end to end, so that one array operation serves them all."""
 
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -62,13 +63,12 @@ class Batch(tuple[Transcript, ...]):
 
     @cached_property
     def placed_exons(self) -> PlacedExons:
-        rows = [
-            (index, position, start, end, place.strand == "+")
-            for index, transcript in enumerate(self)
-            if (place := transcript.placement)
-            for position, (start, end) in zip(
-                (0, *place.junctions), place.exons_as_read, strict=True
-            )
-        ]
-        transcript, position, start, end, is_forward = np.array(rows, np.int64).reshape(-1, 5).T
+        places = {index: one.placement for index, one in enumerate(self) if one.placement}
+        exons = [exon for place in places.values() for exon in place.exons_as_read]
+        start, end = np.fromiter(chain.from_iterable(exons), np.int64).reshape(-1, 2).T
+        counts = [len(place.exons) for place in places.values()]
+        transcript = np.repeat(np.array(list(places), np.int64), counts)
+        before = (end - start).cumsum() - (end - start)
+        position = before - before[np.searchsorted(transcript, transcript)]
+        is_forward = np.repeat([place.strand == "+" for place in places.values()], counts)
         return PlacedExons(transcript, position, start, end, is_forward.astype(bool))

@@ -101,7 +101,7 @@ def _splice_all(
         try:
             rna = _splice(one, letters)
             coding += one.coding is not None
-            transcripts.append(one.place(one.name, rna))
+            transcripts.append(one.place(Transcript(one.name, rna, "", one.gene, one.symbol)))
             confirmed += transcripts[-1].stop_codon is not None
         except Misfit as reason:
             account.left_out[str(reason)].append(one.name)

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
@@ -51,9 +51,13 @@ class _Parts:
         elif kind == "cds" and not self.is_partial:
             self.is_partial = any(mark in row[8] for mark in PARTIAL_MARKS)
 
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        """The exons. SGD and the bacterial genomes have no rows for them."""
+        bounds = self.exons or self.coding + self.untranslated
+        return zip(bounds[::2], bounds[1::2], strict=True)
+
     def fill(self, transcript: Annotated) -> Annotated:
-        # SGD and the bacterial genomes have no exon rows.
-        transcript.bounds = self.exons or self.coding + self.untranslated
+        transcript.exons = self
         transcript.coding = (min(self.coding), max(self.coding)) if self.coding else None
         transcript.may_omit_stop &= not self.has_stop_row
         if self.is_partial or (self.has_start_row and self.has_stop_row):

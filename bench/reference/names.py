@@ -83,19 +83,19 @@ class TranscriptNames:
 
     def _matches(self, name: str, any_version: bool) -> list[int]:
         stem, wanted = _stem(name), accession(name)
-        related = {index: self._names[index] for index in self._by_stem.get(stem, ())}
-        accessions = {index: accession(other) for index, other in related.items()}
-        other_versions = list(related) if any_version and VERSIONED.search(name) else []
+        related = self._by_stem.get(stem, [])
+        accessions = {index: accession(self._names[index]) for index in related}
         return (
-            [index for index, other in related.items() if other == name]
+            [index for index in related if self._names[index] == name]
             or [index for index, other in accessions.items() if other == wanted]
             or [index for index, other in accessions.items() if stem in (other, wanted)]
-            or other_versions
+            or (related if any_version and VERSIONED.search(name) else [])
         )
 
 
 def _stem(name: str) -> str:
-    return _SUFFIX.sub("", accession(name))
+    found = VERSIONED.search(name)
+    return found[1] if found else _SUFFIX.sub("", undecorated(name))
 
 
 class Chromosomes:
@@ -104,7 +104,6 @@ class Chromosomes:
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
         """`aliases` leads from a further name to one of `names`."""
         self.names = dict.fromkeys(names)
-
         spellings = {**(aliases or {}), **{name: name for name in self.names}}
         self._by_key = {chromosome_key(spelling): name for spelling, name in spellings.items()}
 

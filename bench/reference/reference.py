@@ -13,7 +13,6 @@ from bench.reference.account import Account, examples
 from bench.reference.annotated import Annotated, Misfit, single_place
 from bench.reference.annotation_files import Annotation, read_annotation
 from bench.reference.genome import spliced
-from bench.reference.letters import as_rna
 from bench.reference.names import (
     Chromosomes,
     TranscriptNames,
@@ -91,10 +90,11 @@ class Reference:
         with opened(source, name) as handle:
             records = read_records(handle, name, self.skip_invalid, account)
             for record in of_genes((self._named(*record) for record in records), self.genes):
-                unique = _unique(record.name, times_seen)
-                if unique != record.name:
+                transcript = self._placed(record, account)
+                if (unique := _unique(record.name, times_seen)) != record.name:
                     account.renamed.append(unique)
-                yield replace(self._placed(record, account), name=unique)
+                    transcript = replace(transcript, name=unique)
+                yield transcript
         lacking = account.unplaced.get(NOT_ANNOTATED, [])
         if len(lacking) == len(times_seen):
             known = [one.name for one in self._annotation.transcripts]
@@ -120,11 +120,10 @@ class Reference:
         try:
             if not (places := self._places(record.name)):
                 raise Misfit(NOT_ANNOTATED)
-            placed = single_place(places).place(record.name, as_rna(record.sequence))
+            return single_place(places).place(record)
         except Misfit as reason:
             account.unplaced[str(reason)].append(record.name)
             return record.unannotated()
-        return replace(placed, header=record.header, gene=record.gene, symbol=record.symbol)
 
 
 def of_genes(transcripts: Iterable[Named], genes: Sequence[str]) -> Iterable[Named]:

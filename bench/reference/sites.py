@@ -37,21 +37,18 @@ class Sites:
 
     @classmethod
     def candidates(
-        cls, transcripts: Sequence[Transcript], motifs: Iterable[str] | None = DRACH
+        cls, transcripts: Sequence[Transcript], motifs: Iterable[str] = DRACH
     ) -> "Sites":
-        """Every position whose central 5-mer is one of `motifs`, or without them, every A."""
+        """Every position whose central 5-mer is one of `motifs`."""
         batch = _as_batch(transcripts)
-        if motifs is None:
-            offsets = np.flatnonzero(batch.codes == BASES.index("A"))
-        else:
-            is_wanted = np.zeros(4**5 + 1, bool)
-            if wanted := list(motifs):
-                is_wanted[words(encode(wanted), range(5))] = True
-            is_wanted[-1] = False
-            offsets = np.flatnonzero(is_wanted[words(batch.codes[None], range(5))[0]]) + 2
+        is_wanted = np.zeros(4**5 + 1, bool)
+        if wanted := list(motifs):
+            is_wanted[words(encode(wanted), range(5))] = True
+        is_wanted[-1] = False  # the word with an unknown base
+        offsets = np.flatnonzero(is_wanted[words(batch.codes[None], range(5))[0]]) + 2
         index = np.searchsorted(batch.offsets, offsets, "right") - 1
         sites = cls(batch, index, offsets - batch.offsets[index])
-        return sites if motifs is None else sites[~sites.is_padded(5)]
+        return sites[~sites.is_padded(5)]
 
     @staticmethod
     def from_genome(
@@ -97,21 +94,14 @@ class Sites:
     def motifs(self) -> pd.Categorical:
         """The central 5-mers."""
         numbers = self.windows(5) @ (UNKNOWN + 1) ** np.arange(4, -1, -1)
-        return pd.Categorical.from_codes(numbers, MOTIFS).remove_unused_categories()
+        is_used = np.bincount(numbers, minlength=len(MOTIFS)) > 0
+        return pd.Categorical.from_codes(is_used.cumsum()[numbers] - 1, MOTIFS[is_used])
 
     def levels(self) -> pd.Categorical:
         return pd.Categorical(self.transcripts.levels, list(LEVELS))[self.index]
 
     def regions(self) -> pd.Categorical:
-        """The start and stop codons belong to `cds`. Without either, the region is empty."""
-        start, stop = self.transcripts.codons[:, self.index]
-        is_coding = ~(np.isnan(start) & np.isnan(stop))
-        region = np.select(
-            [self.position < start, self.position > stop + 2, is_coding],
-            [REGIONS.index(name) for name in ("5utr", "3utr", "cds")],
-            REGIONS.index(""),
-        )
-        return pd.Categorical.from_codes(region, pd.Index(REGIONS))
+        return regions(*(self.position - self.transcripts.codons[:, self.index]))
 
     def context(self) -> pd.DataFrame:
         """`CONTEXT_COLUMNS`, with NaN for what the transcript's level does not give."""
@@ -132,7 +122,7 @@ class Sites:
             "is_last_exon": is_last,
         }
         values = np.array([columns[name] for name in CONTEXT_COLUMNS], np.float32)
-        is_known = np.array([[name in known for known in LEVELS.values()] for name in columns])
+        is_known = np.array([np.isin(CONTEXT_COLUMNS, known) for known in LEVELS.values()]).T
         values[~is_known[:, self.levels().codes]] = np.nan
         return pd.DataFrame(values.T, columns=list(CONTEXT_COLUMNS), copy=False)
 
@@ -212,6 +202,17 @@ class GenomePositions:
             exons.is_forward[exon], genomic - exons.start[exon], exons.end[exon] - 1 - genomic
         )
         return Sites(batch, exons.transcript[exon], exons.position[exon] + into), self._rows[hits]
+
+
+def regions(from_start_codon: ArrayLike, from_stop_codon: ArrayLike) -> pd.Categorical:
+    """The start and stop codons belong to `cds`. Without either, the region is empty."""
+    from_start, from_stop = np.asarray(from_start_codon), np.asarray(from_stop_codon)
+    region = np.select(
+        [from_start < 0, from_stop > 2, np.isnan(from_start) & np.isnan(from_stop)],
+        [REGIONS.index(name) for name in ("5utr", "3utr", "")],
+        REGIONS.index("cds"),
+    )
+    return pd.Categorical.from_codes(region, pd.Index(REGIONS))
 
 
 def _as_batch(transcripts: Sequence[Transcript]) -> Batch:

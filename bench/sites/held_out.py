@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from bench.data.built_in import read_reference_of
 from bench.data.cards import card_names
 from bench.data.dataset import Dataset, Numbers
 from bench.data.splits import Split
 from bench.reference import Sites
+from bench.reference.sites import regions
 from bench.scoring.metrics import matched_auc, scored_auc
 from bench.sites.calibration import Basis, Calibration
 from bench.sites.model import score
@@ -38,7 +38,8 @@ def calibrate(
     # With no shared 5-mer a scan refuses, but `predict` still needs a threshold.
     motifs = dataset.shared_motifs
     scanned = np.isin(dataset.motifs, motifs) if motifs else np.ones(len(dataset), bool)
-    regions, tested = _regions(dataset), folds.tested()
+    context, tested = dataset.context_columns(), folds.tested()
+    region = regions(context["from_start_codon"], context["from_stop_codon"])
     calibrations = {}
     for place, (level, (sites, basis)) in enumerate(views.items()):
         rows = scanned & (sites.levels() == place)
@@ -49,7 +50,7 @@ def calibrate(
         calibrations[level] = Calibration.of(
             table["score"],
             table["label"],
-            regions[rows],
+            region[rows],
             basis,
             *(None if np.isnan(value) else value for value in aucs),
         )
@@ -90,12 +91,5 @@ def holds_every_candidate(dataset: Dataset) -> bool:
 def _bare_context(dataset: Dataset, data_dir: str | Path | None) -> pd.DataFrame:
     index, names = pd.factorize(dataset.column("transcript"))
     by_name = {one.name: one for one in read_reference_of(dataset.name, data_dir).read()}
-    bare = [by_name[name].at_level("mrna") for name in names]
-    return Sites(bare, index, np.asarray(dataset.column("position")) - 1).context()
-
-
-def _regions(dataset: Dataset) -> NDArray[np.str_]:
-    context = dataset.context_columns()
-    from_start, from_stop = context["from_start_codon"], context["from_stop_codon"]
-    rules = [from_start < 0, from_stop > 2, from_start.notna() | from_stop.notna()]
-    return np.select(rules, ["5utr", "3utr", "cds"], "")
+    positions = np.asarray(dataset.column("position")) - 1
+    return Sites([by_name[name] for name in names], index, positions).at_level("mrna").context()

@@ -1,7 +1,7 @@
 """Finding and scoring candidate sites along transcripts, a bounded batch at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -50,7 +50,7 @@ def scan_reference(
     plot = Plot(Path(plot_path)) if plot_path else None
     reading = Account()
     groups = batches(reference.read(reading))
-    first = next(groups, [])  # a wrong file should fail before a model is trained
+    first = next(groups)  # a wrong file should fail before a model is trained
     scanner = new_scan()
     for batch in chain([first], groups):
         table = scanner.score(batch, on_genome=reference.annotation is not None)
@@ -85,24 +85,16 @@ class Scan:
         self.counts: Counter[str] = Counter()
         self._contexts: set[str] = set()
 
-    def sites(
-        self, transcripts: Iterable[Transcript], on_genome: bool = False
-    ) -> Iterator[pd.DataFrame]:
-        """Tables in the order of the input; at least one, which may be empty."""
-        groups = batches(transcripts)
-        for batch in chain([next(groups, [])], groups):
-            yield self.score(batch, on_genome)
-
     def score(self, batch: Sequence[Transcript], on_genome: bool = False) -> pd.DataFrame:
         """A row for each candidate site of the next transcripts."""
-        sites = self._candidates(batch)
+        sites, motifs = self._candidates(batch)
         context = sites.context()
         judged = self.judge(sites, context)
         table = pd.DataFrame(
             {
                 "transcript": sites.each("name"),
                 "position": sites.position + 1,
-                "motif": np.asarray(sites.motifs()),
+                "motif": np.asarray(motifs),
                 **judged[["score", "specificity", "call"]],
                 "padded": sites.is_padded(self.model.length).astype(int),
                 **(sites.on_genome() if on_genome else {}),
@@ -172,13 +164,13 @@ class Scan:
             )
         return lines
 
-    def _candidates(self, batch: Sequence[Transcript]) -> Sites:
+    def _candidates(self, batch: Sequence[Transcript]) -> tuple[Sites, pd.Categorical]:
         sites = Sites.candidates(batch, sorted(self.motifs.union(DRACH)))
         motifs = sites.motifs()
         scanned = motifs.isin(self.motifs)
         self.counts["drach"] += int(motifs.isin(DRACH).sum())
         self.counts["drach skipped"] += int(np.sum(~scanned))
-        return sites[scanned]
+        return sites[scanned], motifs[scanned]
 
     def _count(self, sites: Sites, table: pd.DataFrame) -> None:
         batch, centres = sites.transcripts, map(BASES.index, self.model.centres)

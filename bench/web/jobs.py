@@ -8,6 +8,7 @@ from threading import Event, Thread
 import pandas as pd
 
 from bench.errors import InputError
+from bench.reference import batches
 from bench.sites.metagene import metagene
 from bench.sites.model import LEAST_AUC, Model
 from bench.sites.scanning import Scan
@@ -36,7 +37,8 @@ class Result:
                 "better than chance. Choose another model, or force the scan under Advanced."
             )
         scanner = Scan(model, choice.share, force=choice.force)
-        tables = scanner.sites(submission.transcripts, submission.is_annotated)
+        groups = batches(submission.transcripts)
+        tables = [scanner.score(batch, submission.is_annotated) for batch in groups]
         sites = pd.concat(tables, ignore_index=True)
         return cls(submission, scanner, sites, "\n".join(scanner.account()).splitlines())
 

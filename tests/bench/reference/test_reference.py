@@ -202,6 +202,13 @@ def test_a_damaged_row_is_named(world, kind, line):
         read(world.fasta, "".join(rows))
 
 
+@pytest.mark.parametrize("starts", ["1,,20,", "1,2x,", "1,-20,", "1,", f"1,{'9' * 20},", ""])
+def test_damaged_exons_are_named_even_in_a_genepred_row_that_is_not_used(world, starts):
+    row = f"unused\tchr1\t+\t1\t30\t1\t1\t2\t{starts}\t9,30,\n"
+    with pytest.raises(InputError, match="line 61:"):
+        read(world.fasta, world.annotation("genepred") + row)
+
+
 def test_genes_are_chosen_by_any_name(world):
     for source in {"genome": world.genome}, {"transcripts": world.fasta}:
         source["annotation"] = world.annotation("gff3")

@@ -79,7 +79,7 @@ def test_candidates_and_windows_stay_on_their_transcript(sequences):
     bare = [Transcript("t", sequence) for sequence in sequences]
     for sites, pattern in [
         (Sites.candidates(bare), "(?<=[AGU][AG])A(?=C[ACU])"),
-        (Sites.candidates(bare, None), "A"),
+        (Sites.candidates(bare, ["GACUG", "GGNCU"]), "(?<=GA)C(?=UG)"),
     ]:
         expected = [
             (i, m.start()) for i, s in enumerate(sequences) for m in re.finditer(pattern, s)

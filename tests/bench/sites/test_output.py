@@ -18,7 +18,7 @@ GENOME = "--genome", "genome.fa", "--gtf", "genes.gtf"
 cells = st.tuples(
     st.none() | st.text('a=-,"\t\n é', max_size=4),
     st.none() | st.integers(-5, 10**12),
-    st.none() | st.floats(1e-7, 1),
+    st.none() | st.floats() | st.integers(-9, 10**6 + 9).map(lambda millionths: millionths / 1e6),
 )
 
 

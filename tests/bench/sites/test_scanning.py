@@ -157,7 +157,7 @@ def test_the_statement_says_what_an_annotation_did_not_give(
 def test_the_metagene_position_is_the_share_of_its_region(context_model, genome, tmp_path):
     files = genome.save(tmp_path)
     transcripts = Reference(genome=files["genome"], annotation=files["gtf"], genes=["long"]).read()
-    sites = pd.concat(Scan(context_model).sites([*transcripts, Transcript("fragment", "GGACU")]))
+    sites = Scan(context_model).score([*transcripts, Transcript("fragment", "GGACU")])
     expected = np.interp(sites["position"][:-1] - 0.5, [0, 50, 290, 420], [0, 1, 2, 3])
     assert sites["metagene"].tolist() == pytest.approx([*expected, np.nan], nan_ok=True)
     counts = metagene(sites).groupby("region")[["candidates", "calls"]].sum()
