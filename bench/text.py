@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
@@ -70,3 +70,14 @@ def quoted(text: str) -> str:
 def listing(names: Sequence[str]) -> str:
     """The names as a sentence lists them: a, b and c."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    """1 window, or 1,200 windows."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def span(counts: Iterable[int]) -> str:
+    """13 if all the counts are that, or else 13 to 15."""
+    fewest, *larger = sorted(set(counts))
+    return f"{fewest:,} to {larger[-1]:,}" if larger else f"{fewest:,}"

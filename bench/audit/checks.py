@@ -6,10 +6,9 @@ from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from bench.audit.finding import Finding, is_shortcut
-from bench.data.dataset import Dataset
+from bench.data.dataset import Dataset, Mask
 from bench.data.similarity import MAX_BASES, similar_groups
 from bench.data.splits import Split
 from bench.running.built_in import BuiltIn
@@ -26,8 +25,6 @@ REFERENCE_AUC = 0.85
 CORRELATION = 0.5  # between the AUC estimates of two predictors on one test set
 POWER = 0.8
 EXAMPLES = 5
-
-Mask = NDArray[np.bool_]
 
 
 def balance(dataset: Dataset, split: Split) -> Finding:
@@ -133,7 +130,8 @@ def detectable_gap(dataset: Dataset, split: Split) -> Finding:
     gap = errors * math.sqrt(2 * variance * (1 - CORRELATION))
     text = (
         f"{len(labels):,} test windows can detect an AUC gap of about {gap:.3f} between two "
-        f"predictors near AUC {a}. One window is {100 / len(labels):.2g} points of accuracy."
+        f"predictors near AUC {a}. Each test window moves the accuracy by "
+        f"{100 / len(labels):.2g} percentage points."
     )
     assumed = {"auc": a, "correlation": CORRELATION, "power": POWER, "significance": 0.05}
     return Finding(False, gap, text, assumed)

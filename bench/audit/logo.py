@@ -42,10 +42,11 @@ def _draw(figure: Figure, dataset: Dataset) -> None:
     codes = centre(dataset.codes, min(dataset.length, WIDEST))
     positives, negatives = (codes[dataset.labels == label] for label in (1, 0))
     positive, negative = frequencies(positives), frequencies(negatives)
+    difference = 100 * (positive - negative)
     panels = (
         (f"{len(positives):,} positives", "bits", information(positive)),
         (f"{len(negatives):,} negatives", "bits", information(negative)),
-        ("Commoner in positives (up) or negatives (down)", "points", 100 * (positive - negative)),
+        ("Commoner in positives (up) or negatives (down)", "percentage points", difference),
     )
     axes = figure.subplots(3, sharex=True)
     for panel, (title, unit, heights) in zip(axes, panels, strict=True):
@@ -53,7 +54,7 @@ def _draw(figure: Figure, dataset: Dataset) -> None:
         panel.set_title(title, loc="left", fontsize=10)
         panel.set_ylabel(unit)
         panel.grid(False)
-    reach = max(1.05 * np.abs(panels[2][2]).sum(axis=1).max() / 2, 1)
+    reach = max(1.05 * np.abs(difference).sum(axis=1).max() / 2, 1)
     axes[0].set_ylim(0, 2)
     axes[1].set_ylim(0, 2)
     axes[2].set(ylim=(-reach, reach), xlabel="position from the centre (nt)")

@@ -18,7 +18,7 @@ NEVER_TESTED = -1
 @dataclass(frozen=True)
 class Protocol:
     name: str
-    title: str  # "{folds}" stands for their number
+    title: str  # as it follows "The evaluation uses"; "{folds}" stands for their number
     deal: Callable[[Dataset, int, Generator], Numbers]  # gives each window's fold
     takes_folds: bool = False  # whether the user chooses their number
     # A fold is too small to rank within. Scores are then pooled over the folds and entries are
@@ -83,11 +83,10 @@ def _by_group(
         held[fold] += shares[group]
     if not held.all():
         negative, positive = np.count_nonzero(counts, axis=0)
+        advice = " Use fewer --folds." if min(negative, positive) > 1 else ""
         raise InputError(
             f"{dataset.name} has too few {kind} for {folds} folds that each hold both classes: "
-            f"its positives lie in {positive:,} and its negatives in {negative:,}."
-            + " Use fewer --folds."
-            * bool(min(negative, positive) > 1)
+            f"its positives lie in {positive:,} and its negatives in {negative:,}.{advice}"
         )
     return fold_of_group[group_of]
 
@@ -101,11 +100,11 @@ def _require(dataset: Dataset, least: int, purpose: str, among: Rows = slice(Non
         )
 
 
-HOLDOUT = Protocol("holdout", "Holdout", _holdout)
-CV = Protocol("cv", "Stratified {folds}-fold cross-validation", _cross_validation, takes_folds=True)
+HOLDOUT = Protocol("holdout", "one held-out test part", _holdout)
+CV = Protocol("cv", "stratified {folds}-fold cross-validation", _cross_validation, takes_folds=True)
 JACKKNIFE = Protocol(
     "jackknife",
-    "Jackknife",
+    "the jackknife",
     _jackknife,
     tiny_folds=True,
     settings={"tune": False},  # a search inside each of thousands of folds would take days

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from bench.console import note
 from bench.data.dataset import Dataset, Mask, Numbers, numbered
 from bench.data.protocols import CV, DEFAULT_FOLDS, HOLDOUT, NEVER_TESTED, PROTOCOLS, Protocol
 from bench.errors import InputError, choose
 from bench.files import digest
+from bench.text import counted
 
 HIGHEST_SEED = 2**31 - 1
 
@@ -111,13 +113,25 @@ class Split:
     def _notes(self) -> list[str]:
         dataset = self.dataset
         if dataset.genes is not None:
-            shared = int(self.also_trained_on(numbered(dataset.genes)).sum())
-            flattered = f"{shared:,} test windows lie in genes that were trained on too."
-            return [flattered if shared else "No gene lies on both sides of the split."]
+            return self._gene_notes(dataset.genes)
         repeats = len(dataset) - int(dataset.groups.max()) - 1
         if repeats and "copied" not in self._tested:
-            return [f"{repeats:,} windows repeat another, and lie on the same side of the split."]
+            return [
+                f"The data holds {counted(repeats, 'repeated window')}. Identical windows lie on "
+                "the same side of the split."
+            ]
         return []
+
+    def _gene_notes(self, genes: NDArray[np.object_]) -> list[str]:
+        notes = []
+        if shared := int(self.also_trained_on(numbered(genes)).sum()):
+            notes.append(f"Genes that were trained on also hold {counted(shared, 'test window')}.")
+        if unknown := int((genes == "").sum()):
+            notes.append(
+                f"No gene is known for {counted(unknown, 'window')}, so a gene may lie on both "
+                "sides of the split unnoticed."
+            )
+        return notes or ["No gene lies on both sides of the split."]
 
 
 def checked_seed(seed: Any) -> int:

@@ -17,7 +17,7 @@ def audit_text(dataset: Dataset, findings: pd.DataFrame) -> str:
     problems = findings.index[findings["problem"]]
     lines = [
         f"{dataset.name}{' (simulated)' if dataset.simulated else ''}: {len(dataset):,} windows of "
-        f"{dataset.length} nt, {findings['protocol'].iloc[0]}",
+        f"{dataset.length} nt, split by --protocol {findings['protocol'].iloc[0]}",
         f"Problems: {', '.join(problems)}." if len(problems) else "No problems found.",
         *dataset.notes,
         "",

@@ -35,7 +35,7 @@ def compare(results: Sequence[Result]) -> Board:
         "leader": next(iter(order), None),
         "control": next((name for name in order if name in CONTROLS), None),
     }
-    family_sizes = {"leader": len(order) - 1, "control": len(set(order) - set(CONTROLS))}
+    family_sizes = {"leader": len(order) - 1, "control": sum(not is_control(n) for n in order)}
 
     rows = []
     for result in results:
@@ -77,3 +77,8 @@ def row(result: Result) -> Row:
 
 def is_pooled(split: dict[str, Any]) -> bool:
     return PROTOCOLS[split["protocol"]].tiny_folds
+
+
+def is_control(name: str) -> bool:
+    """Also with a seed or a setting after its name: it is still no method to be judged."""
+    return name.partition(" ")[0] in CONTROLS

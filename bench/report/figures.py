@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 
 from bench.drawing import AMBER, BLUE, GREEN, GREY, ORANGE, PINK, SKY, new_figure, short
 from bench.files import digest
-from predictors.registry import CONTROLS
+from bench.report.comparison import Row, is_control
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-Row = dict[str, Any]
 
 COLOURS = ("black", BLUE, ORANGE, GREEN, PINK, SKY, AMBER)
 DASHES = ("-", (0, (5, 1.5)), (0, (4, 1, 1, 1)))
@@ -94,7 +92,7 @@ def plot_curves(axes: "Axes", rows: Sequence[Row], kind: str) -> list[Any]:
         axes.plot([0, 1], [0, 1], color="#cccccc", linewidth=0.8, zorder=0)
         axes.set(xlabel="1 − specificity", ylabel="Sensitivity")
     else:
-        axes.set(xlabel="Recall", ylabel="Precision")
+        axes.set(xlabel="Sensitivity (recall)", ylabel="Precision")
     axes.set(xlim=(-0.01, 1.01), ylim=(0, 1.01), xticks=(0, 0.5, 1))
     return lines
 
@@ -105,7 +103,7 @@ def line_styles(names: Sequence[str]) -> dict[str, dict[str, Any]]:
     styles = {}
     for index, name in enumerate(names):
         dash, colour = looks[index % len(looks)]
-        styles[name] = {"color": colour, "linestyle": ":" if name in CONTROLS else dash}
+        styles[name] = {"color": colour, "linestyle": ":" if is_control(name) else dash}
     return styles
 
 
@@ -126,11 +124,11 @@ def interval_panels(figure: "Figure", data: dict[str, Any]) -> None:
 
 
 def on_scale(
-    low: NDArray[Any], value: NDArray[Any], high: NDArray[Any], is_control: NDArray[np.bool_]
+    low: NDArray[Any], value: NDArray[Any], high: NDArray[Any], controls: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
     """The entries near the better half of the methods. The rest would squeeze their gaps."""
     known = ~np.isnan(value)
-    methods = known & ~is_control
+    methods = known & ~controls
     if methods.sum() < 2:
         return known
     bottom, top = np.median(low[methods]), high[methods].max()
@@ -143,7 +141,7 @@ def _plot_intervals(axes: "Axes", rows: Sequence[Row], metric: str, colour: str)
     low, value, high = (
         np.array([row.get(metric + end) for row in rows], float) for end in ("_low", "", "_high")
     )
-    shown = on_scale(low, value, high, np.array([row["predictor"] in CONTROLS for row in rows]))
+    shown = on_scale(low, value, high, np.array([is_control(row["predictor"]) for row in rows]))
     places = np.arange(len(rows))
     axes.hlines(places[shown], low[shown], high[shown], color=colour)
     axes.plot(value[shown], places[shown], "o", color=colour, markersize=4.5)

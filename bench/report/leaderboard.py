@@ -22,33 +22,43 @@ from bench.report.document import (
 from bench.report.figures import Drawing
 from bench.report.ranking import Ranking
 from bench.report.verdict import distinguishable, verdict
-from bench.text import listing
+from bench.text import counted, listing
 
 CALL_METRICS = ("acc", "mcc", "sen", "spe", "f1", "precision")
 PERCENTAGES = ("acc", "sen", "spe", "precision")
 TITLES = {"acc": "ACC %", "mcc": "MCC", "sen": "SEN %", "spe": "SPE %", "f1": "F1", "auc": "AUC"}
 TITLES |= {"auprc": "AUPRC", "matched_auc": "Matched AUC", "precision": "Precision at 1:10 %"}
+MATCHED = (
+    "The matched AUC compares only windows with the same central 5-mer and, where transcripts are "
+    "known, on the same transcript."
+)
 METHOD = (
-    "Brackets hold 95% intervals. A gap is a difference on the same windows; its interval is "
-    "widened for the number of such comparisons, and n.d. marks one that is not distinguishable "
-    "from zero. The matched AUC compares only windows with the same central 5-mer and, where "
-    "transcripts are known, on the same transcript."
+    "The AUC is the chance that a site scores above a non-site, so guessing gives 0.5. "
+    f"{MATCHED} A control is a predictor that sees only one shortcut, such as that 5-mer. Brackets "
+    "hold 95% intervals. A gap is a difference on the same windows. Its interval is widened for "
+    "the number of such comparisons, and n.d. marks a gap that is not distinguishable from zero."
+)
+CALLS = (
+    "ACC is the share of windows that are called correctly, SEN that share among the sites, and "
+    "SPE that among the non-sites. MCC and F1 each sum up the calls, and 1 is perfect. Precision "
+    "at 1:10 is the share of the called sites that would be real with ten non-sites for each site. "
+    "AUPRC is the precision on the test windows, averaged over all thresholds."
 )
 RANKS = (
     "A rank ignores how large a gap is, and many gaps are too small to be real: see each "
     "dataset's intervals. Datasets that share sites, as their pages say, each count in full."
 )
-MARKS = {
-    "uses_context": "Saw where each site lies on its transcript, as well as the window",
-    "transductive": "Saw the test windows, without their labels, while fitting",
-    "untuned": "Ran with fixed settings, tuning off",
-    "outside": "Scored elsewhere, so that training could not be checked",
-    "failed_since": "Failed in a later run, so that the earlier result is shown but not ranked",
+MARKS = {  # {} stands for the entries' names
+    "uses_context": "{} saw where each site lies on its transcript, as well as the window.",
+    "transductive": "{} saw the test windows during training, but not their labels.",
+    "untuned": "{} ran with fixed settings, and with tuning off.",
+    "outside": "The scores of {} were made elsewhere, so the training could not be checked.",
+    "failed_since": "{} failed in a later run, so the earlier result is shown but not ranked.",
 }
 IMBALANCE = {
-    "weights": "The smaller class was given more weight in training",
-    "undersample": "The larger class was cut down to the size of the smaller in training",
-    "smote": "The smaller class was filled up with synthetic rows (SMOTE) in training",
+    "weights": "In the training of {}, the smaller class was given more weight.",
+    "undersample": "In the training of {}, the larger class was cut to the size of the smaller.",
+    "smote": "In the training of {}, the smaller class was filled up with synthetic rows (SMOTE).",
 }
 
 
@@ -101,24 +111,28 @@ def board_page(board: Board, level: int = 1) -> list[Block]:
         calls_table(title(board), board["rows"]),
         Figure(f"{stem}-intervals.png", "Each entry's estimate and its gap to the leader"),
         Figure(f"{stem}-curves.png", "ROC and precision-recall curves"),
-        Notes(
-            [
-                METHOD,
-                *notes(board),
-                *(f"Known defect: {d}" for d in board["defects"]),
-                *_origin(board),
-            ]
-        ),
+        Notes([METHOD, CALLS, *notes(board), *defects(board), *_origin(board)]),
     ]
 
 
 def setting(board: Board) -> str:
+    copies = board["tested_also_in_training"]
     return (
-        f"{PROTOCOLS[board['protocol']].title.format(**board)}, seed {board['seed']}: "
-        f"{board['tested']:,} of {board['windows']:,} windows of {board['length']} nt are tested, "
-        f"{board['tested_positives']:,} of them positive. "
-        f"Test windows that also occur in training: {board['tested_also_in_training']:,}."
+        f"{evaluation(board)} The seed is {board['seed']}, and the training data holds a copy of "
+        f"{counted(copies, 'test window') if copies else 'no test window'}."
     )
+
+
+def evaluation(board: Board) -> str:
+    return (
+        f"The evaluation uses {PROTOCOLS[board['protocol']].title.format(**board)}. It tests "
+        f"{board['tested']:,} of the {board['windows']:,} windows of {board['length']} nt, "
+        f"including {counted(board['tested_positives'], 'site')}."
+    )
+
+
+def defects(board: Board) -> list[str]:
+    return [f"Known defect: {defect}" for defect in board["defects"]]
 
 
 def ranking_table(board: Board) -> Table:
@@ -139,7 +153,8 @@ def ranking_table(board: Board) -> Table:
         *([seconds(row[name]) for row in rows] for name in ("fit_seconds", "predict_seconds")),
     ]
     caption = f"{title(board)}: the entries by {TITLES[first]}, with 95% intervals."
-    return Table([*header, "Fit s", "Score s"], list(zip(*columns, strict=True)), caption)
+    header += ["Seconds to fit", "Seconds to score"]
+    return Table(header, list(zip(*columns, strict=True)), caption)
 
 
 def calls_table(name: str, rows: Sequence[Row]) -> Table:
@@ -198,18 +213,18 @@ def notes(board: Board) -> list[str]:
     protocol, rows = PROTOCOLS[board["protocol"]], board["rows"]
     found = [*board["notes"], protocol.note]
     if board["folds"] > 1 and not protocol.tiny_folds:
-        found.append("Counts are pooled over the folds; AUCs and curves are averaged over them.")
+        found.append("Calls are counted over all folds. AUCs and curves are means over the folds.")
     if board["folds"] > 1:
         found.append("The intervals leave out how the fits would vary with other training data.")
     if board["has_genes"]:
-        found.append("The intervals allow for the likeness of the windows of one gene.")
+        found.append("Windows of one gene are not independent, and the intervals allow for that.")
     meanings = [
         (meaning, [row for row in rows if row[mark]]) for mark, meaning in MARKS.items()
     ] + [
         (meaning, [row for row in rows if mode in str(row["imbalance"]).split("/")])
         for mode, meaning in IMBALANCE.items()
     ]
-    found += [f"{meaning}: {_names(marked)}." for meaning, marked in meanings if marked]
+    found += [meaning.format(_names(marked)) for meaning, marked in meanings if marked]
     return list(filter(None, [*found, *_versions(rows), *_caveats(rows)]))
 
 
@@ -247,9 +262,11 @@ def _names(rows: Sequence[Row]) -> str:
 def _versions(rows: Sequence[Row]) -> list[str]:
     versions = sorted({row["version"] for row in rows})
     if len(versions) == 1:
-        return [f"Made with m6a-bench {versions[0]}."]
+        return [f"These results were made with m6a-bench {versions[0]}."]
     made = {version: [row for row in rows if row["version"] == version] for version in versions}
-    return [f"Made with m6a-bench {version}: {_names(own)}." for version, own in made.items()]
+    return [
+        f"The results of {_names(own)} were made with m6a-bench {v}." for v, own in made.items()
+    ]
 
 
 def _caveats(rows: Sequence[Row]) -> list[str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bench.report.comparison import Board, Row
-from bench.text import listing
-from predictors.registry import CONTROLS, REGISTRY
+from bench.report.comparison import Board, Row, is_control
+from bench.text import listing, span
+from predictors.registry import REGISTRY
 
 NOTABLE_FALL = 0.1  # from AUC to matched AUC
 
@@ -14,10 +14,10 @@ def verdict(board: Board) -> str:
     if not rows:
         return "No entry can be ranked."
     leader = rows[board["leader"]]
-    methods = [row for name, row in rows.items() if name not in CONTROLS]
+    methods = [row for name, row in rows.items() if not is_control(name)]
     sentences = [
         board.get("outdated")
-        and f"Outdated: a later run on {board['dataset']} had other data or folds than this board.",
+        and f"This board is outdated: a later run on {board['dataset']} had other data or folds.",
         board["simulated"] and "These data are simulated.",
         without_copies([board], leader),
         _lead(leader, list(rows.values()), board["ranked_by"]),
@@ -33,18 +33,14 @@ def distinguishable(row: Row, role: str) -> bool:
     return row[f"{role}_gap_low"] > 0 or row[f"{role}_gap_high"] < 0
 
 
-def matching(board: Board) -> str:
-    """What the windows of a pair share in the matched AUC."""
-    return "transcript and central 5-mer" if board["has_genes"] else "central 5-mer"
-
-
 def without_copies(splits: Sequence[Board], row: Row) -> str:
     """Nothing, unless there are copies. `splits` describes one split, or one for each seed."""
-    fewest, most = (end(one["tested_also_in_training"] for one in splits) for end in (min, max))
-    if not most:
+    counts = [one["tested_also_in_training"] for one in splits]
+    if not any(counts):
         return ""
-    count = f"{fewest:,}" + f" to {most:,}" * (most > fewest)
-    copies = f"the {count} of {splits[0]['tested']:,} test windows that also occur in training"
+    copies = (
+        f"the {span(counts)} of {splits[0]['tested']:,} test windows that also occur in training"
+    )
     if (fair := row.get("auc_without_copies")) is None:
         return f"No AUC is known without {copies}, so every figure here may be too high."
     return (
@@ -64,14 +60,15 @@ def _lead(leader: Row, rows: list[Row], measure: str) -> str:
 
 
 def _against_control(control: Row, methods: list[Row], measure: str) -> str:
-    name = f"{REGISTRY[control['predictor']].control} ({measure.upper()} {control[measure]:.3f})"
+    figure = f"{control['predictor']}, {measure.upper()} {control[measure]:.3f}"
+    name = f"{REGISTRY[control['predictor']].control} ({figure})"
     better = [row["predictor"] for row in methods if row["control_gap_low"] > 0]
     others = [row["predictor"] for row in methods if row["predictor"] not in better]
     if not others:
         return f"{'Every predictor' if len(better) > 1 else better[0]} beats {name}."
     if not better:
-        subject = "The predictors are" if len(others) > 1 else f"{others[0]} is"
-        return f"{subject} not shown to beat {name} here."
+        subject = "No predictor is" if len(others) > 1 else f"{others[0]} is not"
+        return f"{subject} shown to beat {name} here."
     rest = "the others are" if len(others) > 1 else f"{others[0]} is"
     beat = "beat" if len(better) > 1 else "beats"
     return f"{listing(better)} {beat} {name}; {rest} not shown to beat it."
@@ -80,7 +77,8 @@ def _against_control(control: Row, methods: list[Row], measure: str) -> str:
 def _matched(best: Row, board: Board) -> str | None:
     if best.get("matched_auc") is None or best["auc"] - best["matched_auc"] <= NOTABLE_FALL:
         return None
+    shared = "transcript and central 5-mer" if board["has_genes"] else "central 5-mer"
     return (
-        f"Among windows with the same {matching(board)}, the AUC of {best['predictor']} falls "
+        f"Among windows with the same {shared}, the AUC of {best['predictor']} falls "
         f"from {best['auc']:.3f} to {best['matched_auc']:.3f}."
     )

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence, Sized
 
-from bench.data.protocols import PROTOCOLS
 from bench.report.comparison import Row
 from bench.report.document import ABSENT, Block, Heading, Notes, Paragraph, Table
+from bench.report.leaderboard import evaluation
 from bench.reproduction.arithmetic import IMPOSSIBLE, NOT_CHECKED, POSSIBLE
 from bench.reproduction.figures import NAMES
 from bench.reproduction.tables import TITLES, figure, quoted_figure
 from bench.reproduction.verdicts import NOT_REPRODUCED, NOT_RUN, ONLY_WHOLE_SET, VERDICTS, Judgement
-from bench.text import listing
+from bench.text import counted, listing
 
 METHOD = (
     "A claim is what a paper reports for one method on one dataset. Quoted figures are the "
@@ -33,12 +33,14 @@ def tally(judgements: Sequence[Judgement]) -> str:
     verdicts = Counter(one.verdict for one in judgements)
     sums = Counter(one.claim.arithmetic.verdict for one in judgements)
     by_control = sum(bool(one.reaching(one.controls)) for one in judgements)
-    claims = f"{len(judgements)} claim{'s' * (len(judgements) > 1)}"
-    return (
-        f"Our reruns of {claims}: {_counts(verdicts, VERDICTS)}. "
-        f"A control reaches {by_control or 'none'} of the claims. "
-        f"Arithmetic: {_counts(sums, (POSSIBLE, IMPOSSIBLE, NOT_CHECKED))}."
-    )
+    sentences = [f"This page judges {counted(len(judgements), 'claim')}."]
+    if set(verdicts) != {NOT_RUN}:
+        sentences.append(f"By our reruns, {_counts(verdicts, VERDICTS)}.")
+    sentences += [
+        f"A control reaches {counted(by_control, 'claim') if by_control else 'no claim'}.",
+        f"As to the arithmetic, {_counts(sums, (POSSIBLE, IMPOSSIBLE, NOT_CHECKED))}.",
+    ]
+    return " ".join(sentences)
 
 
 def claim_table(judgements: Sequence[Judgement]) -> Table:
@@ -82,8 +84,7 @@ def figure_table(judgements: Sequence[Judgement]) -> Table:
 def section(judged: Judgement) -> list[Block]:
     """All the evidence on one claim."""
     claim, about = judged.claim, judged.claim.split.description
-    protocol = PROTOCOLS[about["protocol"]].title.format(folds=about["folds"])
-    setting = [f"{protocol}, with {about['tested']:,} tested windows."]
+    setting = [evaluation(about)]
     setting += ["The data is simulated."] * about["simulated"]
     setting += [f"Source of the figures: {claim.source}."] * bool(claim.source)
     findings = [
@@ -94,7 +95,7 @@ def section(judged: Judgement) -> list[Block]:
         f"Whole-set fitting: {_whole_set(judged)}",
     ]
     if copies := about["tested_also_in_training"]:
-        findings.append(f"Copies: {copies:,} tested windows also occur in training.")
+        findings.append(f"The training data holds a copy of {counted(copies, 'test window')}.")
     findings += [f"The dataset: {remark}" for remark in (*about["notes"], *about["defects"])]
     return [Heading(claim.title), Paragraph(" ".join(setting)), Notes(findings), _runs(judged)]
 
@@ -127,16 +128,16 @@ def _baselines(judged: Judgement) -> str:
         return "none was run."
     best = max(values, key=values.__getitem__)
     reaching = judged.reaching(judged.baselines)
-    among = f"{listing(reaching) if reaching else 'none'}, of the {len(values)} that we ran"
     return (
-        f"the claim is reached by {among}. The highest {TITLES[metric]} of a baseline is {best}'s "
-        f"{figure(metric, values[best])}, against the quoted {quoted_figure(judged.claim, metric)}."
+        f"we ran {len(values)}, and the claim is reached by {listing(reaching) or 'none'}. The "
+        f"highest {TITLES[metric]} of a baseline is {best}'s {figure(metric, values[best])}, "
+        f"against the quoted {quoted_figure(judged.claim, metric)}."
     )
 
 
 def _whole_set(judged: Judgement) -> str:
     if not judged.whole_set:
-        return "not tried, because none of these predictors can be fitted that way."
+        return "not tried, because none of the predictors that ran can be fitted that way."
     if only := judged.reached_only_by_whole_set:
         return (
             f"the claim is reached by {listing(only)} with it, and not without it. A better "
@@ -157,7 +158,8 @@ def _runs(judged: Judgement) -> Table:
         return figure(metric, claim.tolerance(metric)) + " (set)" * (metric in claim.own_tolerances)
 
     def cells(row: Row) -> list[str]:
-        reaches = "yes" if judged.reaches(row) else "no"
+        missed = [NAMES[metric] for metric in judged.missed(row)]
+        reaches = f"no, short in {listing(missed)}" if missed else "yes"
         return [row["protocol"], *(figure(metric, row[metric]) for metric in metrics), reaches]
 
     rows = [
@@ -178,7 +180,8 @@ def _figure_verdict(judged: Judgement, metric: str) -> str:
 
 
 def _counts(counts: Counter[str], order: Sequence[str]) -> str:
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in order if counts[verdict])
+    found = [(counts[verdict], verdict) for verdict in order if counts[verdict]]
+    return listing([f"{n} {'is' if n == 1 else 'are'} {verdict}" for n, verdict in found])
 
 
 def _names(names: list[str], tried: Sized) -> str:

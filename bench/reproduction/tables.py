@@ -9,7 +9,7 @@ from bench.report.document import Table
 from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
 from bench.scoring import metrics
-from bench.scoring.statistics import Estimate, auc, gap
+from bench.scoring.statistics import Estimate, gap
 from bench.text import listing
 
 TITLES = leaderboard.TITLES | {
@@ -82,5 +82,5 @@ def judge(measured: Measurements, claimed: Run, rivals: Mapping[str, Run], metri
 def _estimate(measured: Measurements, run: Run, metric: str) -> Estimate:
     scores = measured.results[run].scores
     if metric == "auc":
-        return auc(scores["label"], scores["score"], scores["fold"])
+        return metrics.scored_auc(scores)
     return metrics.accuracy(scores["label"].to_numpy(), scores["call"].to_numpy())

@@ -66,7 +66,10 @@ class Judgement:
 
     def reaches(self, row: Row) -> bool:
         """A run must reach every figure: any predictor reaches one rate at the other's cost."""
-        return all(self.claim.is_reached(m, row.get(m)) for m in self.claim.performance)
+        return not self.missed(row)
+
+    def missed(self, row: Row) -> list[str]:
+        return [m for m in self.claim.performance if not self.claim.is_reached(m, row.get(m))]
 
     def reaching(self, rows: dict[str, Row]) -> list[str]:
         return [name for name, row in rows.items() if self.reaches(row)]

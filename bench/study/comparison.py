@@ -11,6 +11,7 @@ from bench.data.splits import Split
 from bench.errors import InputError
 from bench.report import comparison
 from bench.report.document import Heading, Notes, Paragraph
+from bench.report.leaderboard import CALLS, MATCHED
 from bench.report.ranking import Ranking
 from bench.running.store import Result
 from bench.running.trials import Trial
@@ -28,8 +29,7 @@ READING = (
     "deviation (SD) between seeds is another matter: it says how far the figure moves when the run "
     "is repeated. A gap is an entry's AUC less that of the reference, {reference}, on the same "
     "windows and with the seeds that both have; n.d. marks a gap that is not distinguishable from "
-    "zero. The matched AUC compares only windows with the same central 5-mer and, where "
-    "transcripts are known, on the same transcript."
+    f"zero. {MATCHED}"
 )
 COPIES = "some test windows also occur in training, and these AUCs include them."
 NO_CONTROL = (
@@ -83,7 +83,9 @@ class Comparison(Section):
         notes = overlap_notes(datasets) + [NO_CONTROL] * methods.isdisjoint(CONTROLS)
         if flattered := list(rows.query("tested_also_in_training > 0")["dataset"].unique()):
             notes.append(f"On {listing(flattered)}, {COPIES}")
-        report = Report([Paragraph(READING.format(reference=self.plan.reference))])
+        report = Report(
+            [Paragraph(READING.format(reference=self.plan.reference)), Paragraph(CALLS)]
+        )
         report.blocks += [Heading("Across datasets"), *ranking.blocks(), Notes(notes)]
         report.drawings += ranking.drawings()
         for dataset in datasets:
@@ -124,8 +126,7 @@ class Comparison(Section):
 
 def _protocol(split: Split) -> str:
     if split.protocol.takes_folds:
-        title = split.protocol.title.format(folds=split.count)
-        return title[0].lower() + title[1:]
+        return split.protocol.title.format(folds=split.count)
     if split.dataset.is_test.any():
         return "the dataset's own division into a training part and a test part"
     return "a random fifth of the windows for testing and the rest for training"

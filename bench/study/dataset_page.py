@@ -15,6 +15,7 @@ from bench.report.figures import comparison_drawings
 from bench.report.leaderboard import TITLES, calls_table, entry_name, metric_column, number
 from bench.report.verdict import without_copies
 from bench.study.section import FIGURES, Report, Row
+from bench.text import counted
 
 GAP_COLUMNS = ("reference_gap", "reference_gap_low", "reference_gap_high")
 DRAWN = ("predictor", "auc", "matched_auc", "reference_gap", "curves")  # how their columns begin
@@ -32,18 +33,12 @@ def report(runs: pd.DataFrame, splits: Sequence[Split], reference: str) -> Repor
     copies = without_copies([split.description for split in splits], rows[0])
     blocks: list[Block] = [
         Heading(name),
-        Paragraph(f"{copies} {_setting(splits[0])} {_what_varied(splits)}".strip()),
+        Paragraph(f"{copies} {leaderboard.evaluation(board)} {_what_varied(splits)}".strip()),
         _ranking_table(board, name),
         *[calls_table(name, rows)] * any("mcc" in row for row in rows),
         Figure(intervals.file, f"{name}: each entry's AUC, and its gap to {reference}."),
         Figure(curves.file, f"{name}: ROC and precision-recall curves, averaged over the seeds."),
-        Notes(
-            [
-                *_tuning_notes(runs),
-                *leaderboard.notes(board),
-                *(f"Known defect: {defect}" for defect in board["defects"]),
-            ]
-        ),
+        Notes([*_tuning_notes(runs), *leaderboard.notes(board), *leaderboard.defects(board)]),
     ]
     return Report(blocks, [intervals, curves])
 
@@ -58,15 +53,6 @@ def _mean_row(runs: pd.DataFrame) -> Row:
     }
     spread = {"seeds": len(runs), "deviation": runs["auc"].std()}
     return {"imbalance": None} | row | spread | {"curves": curves}
-
-
-def _setting(split: Split) -> str:
-    board = split.description
-    return (
-        f"{split.protocol.title.format(**board)}: {board['tested']:,} of {board['windows']:,} "
-        f"windows of {board['length']} nt are tested, {board['tested_positives']:,} of them "
-        "positive."
-    )
 
 
 def _what_varied(splits: Sequence[Split]) -> str:
@@ -108,6 +94,6 @@ def _tuning_notes(runs: pd.DataFrame) -> list[str]:
             for folds in seeds
             for fold in json.loads(folds)
         )
-        counted = "; ".join(f"{choice} in {count}" for choice, count in choices.most_common())
-        notes.append(f"Tuning {name} chose {counted} of {choices.total()} training folds.")
+        each = "; ".join(f"{one} in {counted(n, 'fold')}" for one, n in choices.most_common())
+        notes.append(f"The tuning of {name} chose {each}.")
     return notes

@@ -25,7 +25,7 @@ from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
 from bench.study.section import FIGURES, Report, Row, Run, Section
-from bench.text import listing
+from bench.text import listing, span
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -126,10 +126,11 @@ class Transfer(Section):
 
 
 def _training_notes(rows: pd.DataFrame) -> list[str]:
+    """Seeds that draw the splits may give different counts."""
     return [
-        f"From {row.trained_on}, {row.trained:,} windows are trained on"
-        + (f", after {row.removed:,} were removed." if row.removed else ". None was removed.")
-        for row in rows.drop_duplicates("trained_on").itertuples()
+        f"Training on {name} used {span(own['trained'])} windows, after the removal of "
+        f"{span(own['removed']) if own['removed'].any() else 'none'}."
+        for name, own in rows.groupby("trained_on", sort=False)
     ]
 
 

@@ -113,7 +113,10 @@ def test_the_command_prints_text_or_json(tmp_path):
     with_copies().windows.to_csv(path, index=False)
     arguments = ["audit", "--dataset", str(path), "--out", str(tmp_path)]
     text = CliRunner().invoke(app, [*arguments, "--dataset", "demo"]).stdout
-    assert "mine: 605 windows of 41 nt, holdout\nProblems: duplicates." in text
-    assert "demo (simulated): 600 windows of 41 nt, holdout\nNo problems found." in text
+    assert "mine: 605 windows of 41 nt, split by --protocol holdout\nProblems: duplicates." in text
+    assert (
+        "demo (simulated): 600 windows of 41 nt, split by --protocol holdout\nNo problems found."
+        in text
+    )
     rows = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)
     assert [(row["check"], row["value"]) for row in rows if row["problem"]] == [("duplicates", 5)]

@@ -173,9 +173,9 @@ def test_the_board_of_earlier_data_is_marked(tmp_path):
         Store(tmp_path).keep(*results({"a": 1}, dataset))
         current, *earlier = publish(Store(tmp_path), tmp_path)
         assert (current["title"], current["windows"]) == ("mine", len(dataset))
-        assert "Outdated" not in (tmp_path / "dataset-mine.md").read_text()
+        assert "outdated" not in (tmp_path / "dataset-mine.md").read_text()
         assert len(list(tmp_path.glob("dataset-*.md"))) == 1 + len(earlier)
-    assert verdict(earlier[0]).startswith("Outdated")
+    assert verdict(earlier[0]).startswith("This board is outdated")
     assert pd.read_csv(tmp_path / "leaderboard.csv")["outdated"].tolist() == [False, True]
 
 

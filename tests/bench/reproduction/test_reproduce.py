@@ -163,7 +163,7 @@ def test_the_papers_report_counts_each_method_on_each_dataset_once(monkeypatch, 
     judged = bench.reproduce(pages=tmp_path, out=tmp_path)
     page = (tmp_path / "reproduction.md").read_text(encoding="utf-8")
     assert (len(judged), judged.groupby(["dataset", "method"]).ngroups) == (44, 18)
-    counts = re.search(r"of 18 claims: (.*?)\.", page)[1]
+    counts = re.search(r"18 claims\. By our reruns, (.*?)\.", page)[1]
     assert sum(map(int, re.findall(r"\d+", counts))) == 18
     assert "m6AGE on A101: No confusion matrix on 5 positives and 5 negatives" in page
     assert "(quoted 0.9500)" in page

@@ -44,7 +44,9 @@ def judged(claim, values):
 def test_a_claim_has_one_verdict(claim, ours, whole_set, expected):
     judgement = judged(claim, {RUN: ours, RUN.leaking: whole_set})
     assert figure_rows([judgement])["claim_verdict"].tolist() == [expected] * 2
-    assert evidence.tally([judgement]).startswith(f"Our reruns of 1 claim: 1 {expected}.")
+    assert (f"By our reruns, 1 is {expected}." in evidence.tally([judgement])) == bool(
+        judgement.ours
+    )
 
 
 def test_a_control_must_reach_every_figure(claim):
