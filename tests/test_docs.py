@@ -37,8 +37,12 @@ def test_examples_run(page, tmp_path):
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
 def test_the_readmes_tables_are_the_summarys():
