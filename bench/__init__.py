@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _CALLS = {
     "InputError": "bench.errors",
