@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bench.reference.coding import RARE_START_CODONS, START_CODON, STOP_CODONS, reads_through
+from bench.reference.coding import RARE_START_CODONS, START_CODON, STOP_CODONS, is_open
 from bench.reference.letters import as_rna
 from bench.reference.names import holds_second_copies, versions_differ
 from bench.reference.placement import NOWHERE, Placement
@@ -12,7 +12,7 @@ from bench.reference.transcript import Transcript
 NO_SINGLE_PLACE = "that have no single place and strand in the annotation"
 OTHER_LENGTH = "whose length disagrees with the annotation"
 OTHER_CODONS = "whose start or stop codon is not where the annotation says"
-OTHER_VERSION = "that the annotation has in another version, with no coding region to confirm it"
+OTHER_VERSION = "that have another version in the annotation and no codons to confirm the match"
 
 
 class Misfit(Exception):
@@ -70,14 +70,20 @@ class Annotated:
         # Where the file does not say, a coding region that reaches an end may be cut short there.
         needs_start = first > 2 if self.is_complete is None else self.is_complete
         needs_stop = last < len(rna) - 3 if self.is_complete is None else self.is_complete
-        has_start = rna.startswith(START_CODON, first) or (
-            needs_start
-            and stop is not None
-            and rna.startswith(RARE_START_CODONS, first)
-            and reads_through(rna, first, stop)
-        )
+        in_frame = stop is not None and (stop - first) % 3 == 0
+        has_start = rna.startswith(START_CODON, first)
+        if needs_start and in_frame and rna.startswith(RARE_START_CODONS, first):
+            has_start = is_open(rna, first, last - 2)
         if (needs_start and not has_start) or (needs_stop and stop is None):
             raise Misfit(OTHER_CODONS)
+
+        # The letters at a cut can spell a codon by chance, in a frame that is not the open one.
+        if not (has_start and in_frame):
+            frames = [frame for frame in range(3) if is_open(rna, first + frame, last - 2)]
+            if frames and not needs_start and 0 not in frames:
+                has_start = False
+            if frames and not needs_stop and stop is not None and (stop - first) % 3 not in frames:
+                stop = None
         return first if has_start else None, stop
 
 

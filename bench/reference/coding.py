@@ -23,10 +23,9 @@ def without_tail(rna: str) -> str:
     return body if len(rna) - len(body) >= SHORTEST_TAIL else rna
 
 
-def reads_through(rna: str, start: int, stop: int) -> bool:
-    """Whether the frame of `start` meets its first stop codon at `stop`."""
-    codons = (rna[first : first + 3] for first in range(start, stop, 3))
-    return (stop - start) % 3 == 0 and not any(codon in STOP_CODONS for codon in codons)
+def is_open(rna: str, start: int, end: int) -> bool:
+    """Whether no stop codon in the frame of `start` begins before `end`."""
+    return not any(rna.startswith(STOP_CODONS, first) for first in range(start, end, 3))
 
 
 def longest_orf(rna: str) -> tuple[int, int] | None:

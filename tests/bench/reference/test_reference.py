@@ -93,7 +93,7 @@ def test_gffread_splices_and_places_alike(world, tmp_path):
         ("YAL001C TFC3 SGDID:S01", "YAL001C_mRNA", None),
         ("AT1G01010.2", "AT1G01010.1", "that the annotation lacks"),
         ("NM_011", "NM_01", "that the annotation lacks"),
-        ("ENST01.6", "ENST01.5", "in another version"),
+        ("ENST01.6", "ENST01.5", "another version"),
     ],
 )
 def test_one_rule_finds_the_accession(world, header, identifier, problem):
@@ -139,6 +139,28 @@ def test_rare_start_codons_and_coding_regions_cut_short(world):
         (partial,), _ = read(fasta, annotation)
         assert (partial.level, partial.start_codon, partial.stop_codon) == ("exons", None, cut.stop)
     assert read(fasta, cut.genepred())[0][0].placement is None  # said to be complete
+
+
+@pytest.mark.parametrize("mark", ["", 'tag "cds_end_NF";'])
+@pytest.mark.parametrize(
+    ("mrna", "first", "last", "codons"),
+    [
+        ("CCCCC ATG CTG ACC CTA A", 6, 18, (5, None)),  # it ends in TAA, in another frame
+        ("CCCCC ATG CCT GAC TAA", 6, 17, (5, 14)),
+        ("A TGC CCT AAC CCC TAG CCCCC", 1, 16, (None, 13)),  # and here it begins with ATG
+        ("ATG CCT AAC CCC TAG CCCCC", 1, 15, (0, 12)),
+        ("ATG CTG ACT GAC TGA C TAG", 1, 19, (0, 16)),  # a frameshift leaves no frame open
+    ],
+)
+def test_letters_at_the_cut_of_a_coding_region_are_a_codon_only_in_its_frame(
+    mark, mrna, first, last, codons
+):
+    mrna = mrna.replace(" ", "")
+    row = '1\tx\t{}\t{}\t{}\t.\t+\t.\ttranscript_id "t"; ' + mark + "\n"
+    (found,), _ = read(
+        f">t\n{mrna}", row.format("exon", 1, len(mrna)) + row.format("CDS", first, last)
+    )
+    assert found.placement and (found.start_codon, found.stop_codon) == codons
 
 
 @pytest.mark.parametrize(
