@@ -36,11 +36,12 @@ class ReferenceFiles(options.ReferenceFiles):
     def inputs(self) -> list[Path | None]:
         return [self.transcripts, self.genome, self.gtf]
 
-    def open(self, skip_invalid: bool) -> "Reference":
-        from bench.reference import Reference
+    def open(self, choice: ModelChoice) -> "Reference":
+        from bench.sites.scanning import open_reference
 
         transcripts, genome, gtf = map(_source, self.inputs)
-        return Reference(transcripts, genome, gtf, self.genes or (), skip_invalid)
+        genes = self.genes or ()
+        return open_reference(transcripts, genome, gtf, genes, choice.skip_invalid, choice.data_dir)
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def scan(
     files = replace(files, transcripts=fasta or files.transcripts)
     protect([output, plot], [*files.inputs, *calling.inputs])
     form = output_format(output, FORMATS, form)
-    tables = scan_reference(files.open(calling.skip_invalid), calling.new_scan, plot)
+    tables = scan_reference(files.open(calling), calling.new_scan, plot)
     with thread_budget(calling.jobs):
         write(as_text(tables, form, calls_only), output)
 
@@ -149,7 +150,7 @@ def variants(
 
     protect([output, plot], [vcf, *files.inputs, *calling.inputs])
     form = output_format(output)
-    reference = files.open(calling.skip_invalid)
+    reference = files.open(calling)
     with thread_budget(calling.jobs):
         table = judge_variants(reference, calling.new_scan, _source(vcf), site, plot)
     if calls_only:

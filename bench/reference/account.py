@@ -18,15 +18,15 @@ class Account:
 
     def lines(self) -> list[str]:
         groups = {
-            **{f"Left out transcripts {why}": names for why, names in self.left_out.items()},
+            **{f"Transcripts {why} were left out": names for why, names in self.left_out.items()},
             **{
-                f"No exons or genome coordinates for transcripts {why}": names
+                f"Transcripts {why} were used without exons or genome coordinates": names
                 for why, names in self.unplaced.items()
             },
-            "Numbered the records that repeat an earlier name": self.renamed,
+            "Records that repeat an earlier name were numbered": self.renamed,
         }
         return self.notes + [
-            f"{title} ({len(names):,}): {examples(names)}"
+            f"{title} ({len(names):,} in all): {examples(names)}."
             for title, names in groups.items()
             if names
         ]

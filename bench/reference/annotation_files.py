@@ -34,8 +34,8 @@ def read_annotation(source: Source, name: str) -> Annotation:
             raise
         except (ValueError, IndexError, OverflowError):
             raise InputError(
-                f"{name}, line {rows.number}: this row lacks a column, or a position in it is not "
-                f"a whole number: {quoted(rows.line.strip())}"
+                f"{name}, line {rows.number}: this row lacks a column or a position, or a position "
+                f"in it is not a whole number. The row is {quoted(rows.line.strip())}."
             ) from None
     if not transcripts:
         raise InputError(

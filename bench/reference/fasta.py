@@ -30,4 +30,6 @@ def fasta_records(lines: Iterator[str], name: str) -> Iterator[tuple[str, str]]:
             for header, sequence in SimpleFastaParser(chain([line], lines)):
                 yield header.strip(), "".join(sequence.split())
         elif resembles_sequence(line):
-            raise InputError(f"{name}: the first sequence, {quoted(line)}, has no >header line")
+            raise InputError(
+                f"The first sequence of {name}, {quoted(line)}, has no >header line above it."
+            )

@@ -38,13 +38,13 @@ def spliced(
 
     for record, letters in _records(handle, name, is_wanted):
         here = waiting.pop(chromosomes.find(record) or record)
-        transcripts = _splice_all(here, letters, f"{name}: {record}", account)
+        transcripts = _splice_all(here, letters, f"In {name}, {record}", account)
         letters.clear()
         yield from transcripts
         if not waiting:
             return
     if not seen:
-        raise InputError(f"{name} has no >header line, so it is not a genome in FASTA format")
+        raise InputError(f"{name} has no >header line, so it is not a genome in FASTA format.")
     if expected and len(waiting) == len(expected):
         raise InputError(
             f"The genome has none of the chromosomes that are needed. {name} has {examples(seen)}, "
@@ -80,7 +80,7 @@ def _records(
             bases = piece.encode("ascii", "ignore").translate(None, b" \t\r\n\x1a")
             if foreign_letter(bases.decode()):
                 cause = foreign_letter((letters + bases).decode())
-                raise InputError(f"{name}: {quoted(record)} {cause}")
+                raise InputError(f"In {name}, the chromosome {quoted(record)} {cause}.")
             letters += bases
         if mark:
             if record:

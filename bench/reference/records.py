@@ -55,13 +55,13 @@ def read_records(
             account.left_out["that have no sequence"].append(name_in_header(header))
         elif cause := foreign_letter(letters):
             if not skip_invalid:
-                raise InputError(f"{name}: record {number} ({quoted(header)}) {cause}")
+                raise InputError(f"In {name}, record {number} ({quoted(header)}) {cause}.")
             account.left_out["with letters that are not bases"].append(name_in_header(header))
         else:
             empty = False
             yield header, letters
     if empty:
-        raise InputError(f"{name} holds no sequences")
+        raise InputError(f"{name} holds no sequences.")
 
 
 def _as_fasta(lines: Iterator[str], name: str, account: Account) -> Iterable[str]:
@@ -117,9 +117,11 @@ def _refuse_words(lines: list[str], name: str) -> None:
     if is_bases and sum(map(len, lines)) >= MOTIF_LENGTH:
         return
     if any(map(resembles_sequence, lines[1:])):
-        raise InputError(f"{name}: if {quoted(lines[0])} names the sequence, put > before it")
+        raise InputError(
+            f"{name} begins with {quoted(lines[0])}. If that names the sequence, put > before it."
+        )
     if len(first) > LONGEST_WORD and (cause := foreign_letter(first)):
-        raise InputError(f"{name} is not RNA or DNA: its first line {cause}")
+        raise InputError(f"{name} is not RNA or DNA: its first line {cause}.")
     raise NotASequence(lines[0])
 
 

@@ -144,7 +144,7 @@ def of_genes(transcripts: Iterable[Named], genes: Sequence[str]) -> Iterable[Nam
             hint = (
                 f"Did you mean {' or '.join(close)}?"
                 if close
-                else f"The names there are like these: {examples(known)}"
+                else f"The names there are like these: {examples(known)}."
             )
             raise InputError(f"The reference has no gene {quoted(gene)}. {hint}")
     return chosen

@@ -38,7 +38,7 @@ def _sorted_sites(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
         parts.append(_on_longest_isoform(sites[KEPT]) if on_genome else sites[KEPT])
     if given and not placed:
         raise InputError(
-            "the annotation places no site, so the BED file would be empty. Give transcripts and "
+            "The annotation places no site, so the BED file would be empty. Give transcripts and "
             "an annotation of one release, or use --format tsv, which keeps every site."
         )
     if placed < given:

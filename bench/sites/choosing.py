@@ -45,7 +45,7 @@ def load_model(source: Model | str | Path | None = None, *, species: str | None 
     if species and source is None:
         return species_model(species)
     if species or source is None:
-        raise InputError("give either a model file or a species")
+        raise InputError("Give either a model file or a species.")
     return source if isinstance(source, Model) else model_file.read(Path(source).expanduser())
 
 

@@ -15,13 +15,16 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure, SubFigure
 
 MOST_LETTERS = 121  # more would overlap
-REGION_NAMES = ("5' UTR", "Coding region", "3' UTR")
+REGION_NAMES = {"5utr": "5' UTR", "cds": "Coding region", "3utr": "3' UTR"}
 
 
 def draw_transcript(
-    figure: "Figure | SubFigure", transcript: Transcript, sites: pd.DataFrame
+    figure: "Figure | SubFigure", transcript: Transcript, sites: pd.DataFrame, span: int = 0
 ) -> None:
-    """A pin for each site, as high as its specificity, over the exons and the coding region."""
+    """A pin for each site, as high as its specificity, over the exons and the coding region.
+
+    The axis covers at least `span` bases, so that several drawings can have one scale.
+    """
     pins, track = figure.subplots(2, sharex=True, height_ratios=(5, 1))
     for call, colour, label in ((0, "0.65", "not called"), (1, ORANGE, "called")):
         own = sites[sites["call"] == call]
@@ -33,16 +36,19 @@ def draw_transcript(
     for threshold in sites["threshold"].unique():
         pins.axhline(100 * threshold, color=GREY, linestyle="--", linewidth=0.8, label="threshold")
     gene = transcript.symbol or transcript.gene
-    pins.set_title(short(transcript.name) + (f" ({short(gene, 20)})" if gene else ""), loc="left")
+    pins.set_title(
+        short(transcript.accession) + (f" ({short(gene, 20)})" if gene else ""), loc="left"
+    )
     pins.set(ylim=(0, 105), ylabel="Specificity (%)")
     pins.tick_params(bottom=False)
     pins.grid(False, axis="x")
     _draw_structure(track, transcript)
+    track.set_xlim(0, max(len(transcript.sequence), span) + 1)
     figure.legend(loc="outside right center", fontsize=9)
 
 
 def _draw_structure(axes: "Axes", transcript: Transcript) -> None:
-    length = max(len(transcript.sequence), 1)
+    length = len(transcript.sequence)
     start, stop = transcript.start_codon, transcript.stop_codon
 
     def bar(first: int, end: int, height: float, colour: str, label: str) -> None:
@@ -55,7 +61,7 @@ def _draw_structure(axes: "Axes", transcript: Transcript) -> None:
         bar(start or 0, length if stop is None else stop + 3, 0.8, BLUE, label)
     if junctions := transcript.junctions:
         axes.vlines(np.add(junctions, 0.5), -0.5, 0.5, "black", linewidth=1, label="exon junction")
-    axes.set(xlim=(0, length + 1), ylim=(-0.6, 0.6), yticks=[])
+    axes.set(ylim=(-0.6, 0.6), yticks=[])
     axes.set_xlabel("Position on the transcript (nt)")
     axes.spines["left"].set_visible(False)
     axes.grid(False)
@@ -76,7 +82,7 @@ def draw_metagene(figure: "Figure", profile: pd.DataFrame) -> None:
     axes.stairs(shares(calls), edges, baseline=None, color=ORANGE, linewidth=2, label=label)
     for border in (1, 2):
         axes.axvline(border, color=GREY, linestyle="--", linewidth=0.8)
-    axes.set_xticks((0.5, 1.5, 2.5), REGION_NAMES)
+    axes.set_xticks((0.5, 1.5, 2.5), REGION_NAMES.values())
     axes.tick_params(bottom=False)
     axes.grid(False, axis="x")
     axes.set(xlim=(0, 3), ylim=(0, None), ylabel="Share of the sites in each bin (%)")

@@ -37,7 +37,7 @@ def pack(value: Any, predictor: str, arrays: Arrays) -> Any:
                 return {"dict": [packed(list(pair)) for pair in value.items()]}
         name = type(value).__name__
         if saved_type(predictor, name) is not type(value):
-            raise InputError(f"a {predictor} model cannot hold this {name}")
+            raise InputError(f"A {predictor} model cannot hold this {name}.")
         return {"class": name, "attributes": packed(_attributes(value))}
 
     return packed(value)
@@ -68,7 +68,7 @@ def saved_type(predictor: str, name: str) -> Any:
     for target in (entry.target, *entry.saved_types):
         if target.endswith(f":{name}"):
             return resolve_name(target)
-    raise InputError(f"a {predictor} model cannot hold an object of the type {name}")
+    raise InputError(f"A {predictor} model cannot hold an object of the type {name}.")
 
 
 def rebuild(predictor: str, name: str, attributes: dict[str, Any]) -> Any:

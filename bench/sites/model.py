@@ -34,6 +34,11 @@ MEASURED_ON = {
     "windows": "These figures come from windows that were held out of training, and not from "
     "whole transcripts, where the model may do worse.",
 }
+MANY_FALSE = (
+    "On a transcript, non-sites far outnumber sites, so many calls will be false. Treat a call as "
+    "a reason for an experiment."
+)
+TOO_WEAK = f"With a matched AUC below {LEAST_AUC}, the model's calls are little better than chance."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,14 +119,17 @@ class Model:
         sentences += [self._figures(level, share) for level in levels]
         bases = {self.calibrations[level].basis for level in levels}
         sentences += [MEASURED_ON[basis] for basis in reversed(MEASURED_ON) if basis in bases][:1]
+        sentences.append(MANY_FALSE if self.can_scan else TOO_WEAK)
         return "\n".join(sentences)
 
     def _introduction(self) -> str:
         subject = f"This model is for {self.organism} RNA. It" if self.organism else "The model"
         simulated = " (simulated)" if self.provenance.simulated else ""
         return (
-            f"{subject} is {self.name}{simulated}. It scores the centres of {len(self.motifs)} "
-            f"five-letter words (5-mers), each from a window of {self.length} nt."
+            f"{subject} is the predictor {self.provenance.label}, trained on the dataset "
+            f"{self.provenance.dataset}{simulated}. Its candidates are the centres of "
+            f"{len(self.motifs)} five-letter words (5-mers), and it scores each from a window of "
+            f"{self.length} nt."
         )
 
     def _figures(self, level: str, share: float) -> str:
@@ -151,6 +159,7 @@ def as_share(specificity: float) -> float:
     """0.9 from 0.9 or from 90."""
     if not (0 <= specificity <= 1 or 50 <= specificity <= 100):
         raise InputError(
-            f"specificity is a share such as 0.9 or a percentage such as 90, not {specificity:g}"
+            "The specificity is a share such as 0.9, or a percentage from 50 to 100. It cannot be "
+            f"{specificity:g}."
         )
-    return specificity / 100 if specificity > 1 else specificity
+    return round(specificity / 100, 10) if specificity > 1 else specificity

@@ -66,30 +66,30 @@ def require_savable(predictor: str, label: str) -> None:
 
 def read(path: Path) -> Model:
     if not path.is_file():
-        raise InputError(f"there is no model file {path}")
+        raise InputError(f"There is no model file {path}.")
     try:
         with ZipFile(path) as archive:
             return _opened(archive)
     except InputError as error:
-        raise InputError(f"cannot use {path}: {error}") from None
+        raise InputError(f"The model {path} cannot be used. {error}") from None
     except PermissionError:
         raise
     except Exception as error:  # damage can surface anywhere, in any library's own error
-        raise InputError(f"{path} is truncated, damaged, or not an m6a-bench model") from error
+        raise InputError(f"{path} is truncated, damaged, or not an m6a-bench model.") from error
 
 
 def _opened(archive: ZipFile) -> Model:
     if sum(member.file_size for member in archive.infolist()) > LARGEST:
-        raise InputError("it unpacks to more than a model may, 4 GB")
+        raise InputError(f"It unpacks to more than the limit of {LARGEST // 10**9} GB.")
     description = json.loads(archive.read("model.json"))
     if description["kind"] != KIND:
         raise ValueError(description["kind"])
     # Only a registry name: a module:object from the file would be code of its choosing.
     if description["format"] not in (1, FORMAT) or description["predictor"] not in REGISTRY:
-        raise InputError("it comes from a later m6a-bench; upgrade to open it")
+        raise InputError("It comes from a later m6a-bench. Upgrade to open it.")
     name = description["predictor"]
     if (needs := REGISTRY[name].needs) and not REGISTRY[name].installed:
-        raise InputError(f'it needs {needs[0]}. In the checkout, run: pip install ".[{needs[1]}]"')
+        raise InputError(f'It needs {needs[0]}. In the checkout, run: pip install ".[{needs[1]}]"')
     if description["format"] == 1:
         return model_format1.read(description, archive.read("estimator.skops"))
 
@@ -113,8 +113,8 @@ def _opened(archive: ZipFile) -> Model:
 def _check(model: Model, probes: InContext, expected: Any) -> None:
     versions = ", ".join(f"{name} {number}" for name, number in model.provenance.versions.items())
     refusal = InputError(
-        "it does not give the scores here that it gave where it was saved. Train it again, or "
-        f"install the versions that made it: {versions}"
+        "It does not give the scores here that it gave where it was saved. Train it again, or "
+        f"install the versions that made it: {versions}."
     )
     try:
         decisions = _decisions(model, probes)

@@ -34,7 +34,7 @@ class OwnEstimator:
         """Its second column is the estimator's own score, as in `run`, on whatever scale."""
         scores = np.concatenate([self._scores(sites[rows]) for rows in blocks(len(sites), BLOCK)])
         if not np.isfinite(scores).all():
-            raise InputError(f"{type(self.fitted).__name__} gave scores that are not finite")
+            raise InputError(f"{type(self.fitted).__name__} gave scores that are not finite.")
         return np.column_stack([1 - scores, scores])
 
     def _scores(self, sites: InContext) -> NDArray[np.float64]:

@@ -47,4 +47,4 @@ class Plot:
         with new_figure((9, 2.8 * len(tracks)), self._path) as figure:
             panels = figure.subfigures(len(tracks), squeeze=False)[:, 0]
             for panel, (transcript, sites) in zip(panels, tracks, strict=True):
-                draw_transcript(panel, transcript, sites)
+                draw_transcript(panel, transcript, sites, span=len(tracks[0][0].sequence))

@@ -66,15 +66,15 @@ def read(
 
 def _windows_for(model: Model, table: pd.DataFrame) -> Codes:
     if "sequence" not in table or table["sequence"].isna().any():
-        raise InputError("the table needs a column `sequence`, with a window in every row")
+        raise InputError("The table needs a column `sequence`, with a window in every row.")
     try:
         codes = encode(table["sequence"].tolist())
     except ValueError as error:
-        raise InputError(str(error)) from None
+        raise InputError(f"The windows cannot be scored: {error}.") from None
     length = codes.shape[1]
     if length < model.shortest or length % 2 == 0:
         raise InputError(
-            f"the windows have {length} nt, and this model needs {model.shortest}, or a greater "
+            f"The windows have {length} nt, and this model needs {model.shortest}, or a greater "
             "odd number, around the site. Use longer windows, or a model trained on shorter ones."
         )
     if length > model.length:

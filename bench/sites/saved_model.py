@@ -63,7 +63,7 @@ class SavedModel(Entrant):
         if split.dataset.length < self.model.shortest:
             raise InputError(
                 f"{self.name} needs windows of {self.model.shortest} nt or more, and those of "
-                f"{split.dataset.name} have {split.dataset.length}"
+                f"{split.dataset.name} have {split.dataset.length}."
             )
         return self
 

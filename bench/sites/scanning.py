@@ -15,7 +15,7 @@ from bench.reference import Account, Reference, Sites, Transcript, batches
 from bench.sites.choosing import load_model
 from bench.sites.formats import without_internals
 from bench.sites.metagene import metagene_positions
-from bench.sites.model import DEFAULT_SPECIFICITY, LEAST_AUC, Model, as_share
+from bench.sites.model import DEFAULT_SPECIFICITY, Model, as_share
 from bench.sites.plot import Plot
 from bench.text import Source
 from predictors.sequences import BASES, DRACH, word_names
@@ -36,11 +36,28 @@ def scan(
 ) -> pd.DataFrame:
     """Every scored site of the transcripts, or of a genome with its annotation, as one table."""
     protect([plot], [model, transcripts, genome, gtf])
-    reference = Reference(transcripts, genome, gtf, genes, skip_invalid)
+    reference = open_reference(transcripts, genome, gtf, genes, skip_invalid)
     tables = scan_reference(
         reference, lambda: Scan(load_model(model), specificity, all_motifs, force), plot
     )
     return pd.concat(map(without_internals, tables), ignore_index=True)
+
+
+def open_reference(
+    transcripts: Source | None,
+    genome: Source | None,
+    gtf: Source | None,
+    genes: Sequence[str],
+    skip_invalid: bool,
+    data_dir: Path | None = None,
+) -> Reference:
+    """The user's files. A name that is no file may be that of a built-in set of transcripts."""
+    if isinstance(transcripts, str | Path) and not Path(transcripts).exists():
+        from bench.data.built_in import choose_reference
+
+        named = choose_reference(transcripts, None, None, data_dir)
+        transcripts, gtf = named.transcripts, gtf or named.annotation
+    return Reference(transcripts, genome, gtf, genes, skip_invalid)
 
 
 def scan_reference(
@@ -75,8 +92,8 @@ class Scan:
     ) -> None:
         if not (model.can_scan or force):
             raise InputError(
-                f"{model.describe(specificity)} Below AUC {LEAST_AUC}, its calls would be little "
-                "better than chance. Choose another model, or force the scan with --force."
+                f"{model.describe(specificity)} Choose another model, or force the scan with "
+                "--force."
             )
         self.model = model
         self.specificity = as_share(specificity)
@@ -128,11 +145,11 @@ class Scan:
         """What has been measured of the model, on input like that which it was given."""
         lines = [self.model.describe(self.specificity, self._contexts or None)]
         if not self.model.can_scan:
-            lines.append("This scan was forced: the model's calls are little better than chance.")
+            lines.append("This scan was forced.")
         if self.counts["noncoding"]:
             lines.append(
-                "Sites on transcripts without a known coding region have an empty region in the "
-                "table. No specificity has been measured on such transcripts."
+                "Where a transcript has no known coding region, the table's column `region` is "
+                "empty. No specificity has been measured on such transcripts."
             )
         placed, levels = self.counts["placed"], self.model.levels
         if placed and "exons" not in levels:
@@ -149,18 +166,19 @@ class Scan:
         counts = self.counts
         lines = [
             *self.statement(),
-            f"Scanned {counted(counts['transcripts'], 'transcript')}, {counts['bases']:,} nt. "
-            f"Scored {counted(counts['scored'], 'site')}, and called {counts['called']:,}. "
-            f"Sites whose window runs past an end of the transcript: {counts['padded']:,}.",
-            f"Not scored: {counts['centres'] - counts['scored']:,} other positions with "
-            f"{' or '.join(self.model.centres)}, whose 5-mer is incomplete or is not one that "
+            f"The scan read {counted(counts['transcripts'], 'transcript')} with "
+            f"{counts['bases']:,} nt. It scored {counted(counts['scored'], 'candidate')}, and "
+            f"called {counts['called']:,} of them as sites. For {counts['padded']:,} of them, the "
+            "window runs past an end of the transcript.",
+            f"It passed over {counted(counts['centres'] - counts['scored'], 'other position')} "
+            f"with {' or '.join(self.model.centres)}, whose 5-mer is incomplete or is not one that "
             "the model scans.",
         ]
         if drach := counts["drach"]:
             skipped = counts["drach skipped"]
             lines.append(
-                f"DRACH sites skipped: {skipped:,} of {drach:,} ({skipped / drach:.1%}). DRACH "
-                "stands for the 5-mers in which m6A usually lies."
+                "m6A usually lies in one of the 5-mers that are known as DRACH motifs. The scan "
+                f"skipped {skipped:,} of the {drach:,} that it met ({skipped / drach:.1%})."
             )
         return lines
 

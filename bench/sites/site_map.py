@@ -90,7 +90,9 @@ def map_named_site(
     for line in scanner.statement():
         note(line)
     if plot:
-        _draw(found, f"{short(transcript.name)}:{position}, score {found.score:.3f}", Path(plot))
+        _draw(
+            found, f"{short(transcript.accession)}:{position}, score {found.score:.3f}", Path(plot)
+        )
     return found.table
 
 
@@ -120,7 +122,8 @@ def _named(reference: Reference, name: str) -> Transcript:
     if len(matches) != 1:
         choices = examples([one.name for one in matches] or names)
         raise InputError(
-            f"{quoted(name)} does not name one transcript. There are: {choices}. {WHAT_A_SITE_IS}"
+            f"{quoted(name)} does not name exactly one transcript. The reference has {choices}. "
+            f"{WHAT_A_SITE_IS}"
         )
     for reason, unplaced in reading.unplaced.items():
         if matches[0].name in unplaced:
@@ -144,5 +147,9 @@ def _not_a_site(transcript: Transcript, position: int, sites: list[int]) -> str:
     return (
         f"Position {position:,} of {transcript.name} ({len(transcript.sequence):,} nt) is not a "
         "site that the model scores. Positions count from 1 along the spliced transcript. "
-        + (f"The nearest sites: {', '.join(map(str, nearest))}." if nearest else "It has none.")
+        + (
+            f"The nearest sites are at {', '.join(map(str, nearest))}."
+            if nearest
+            else "It has none."
+        )
     )

@@ -87,8 +87,8 @@ def train(
 def _source(source: Source, species: str | None) -> Source:
     if (source.datasets is not None) + bool(species) + bool(source.pos or source.neg) != 1:
         raise InputError(
-            f"choose the training data in one way: --species ({', '.join(SPECIES)}), --dataset, "
-            "or --pos with --neg"
+            f"Choose the training data in one way: --species ({', '.join(SPECIES)}), --dataset, "
+            "or --pos with --neg."
         )
     return replace(source, datasets=recommended(species).dataset) if species else source
 
@@ -189,12 +189,12 @@ def _require_writable(path: Path) -> None:
     """Before the training, which may take minutes."""
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError(f"a model cannot be written to {path}. Choose another place.")
+        raise InputError(f"A model cannot be written to {path}. Choose another place.")
 
 
 def _save(model: Model, path: Path) -> None:
     model_file.save(model, path)
-    note(f"Saved {path}.")
+    note(f"The model was saved as {path}.")
     if REGISTRY[name := model.provenance.predictor].keeps_windows:
         note(
             f"{name} scores a window by comparing it with training windows, so the file holds some "

@@ -1,6 +1,7 @@
 """What the variants of a VCF file, or all substitutions around one site, do to a model's calls."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,10 +15,10 @@ from bench.sites.choosing import load_model
 from bench.sites.edits import LONGEST_CHANGE, Editor, Fate
 from bench.sites.effects import effect_table
 from bench.sites.model import DEFAULT_SPECIFICITY, Model
-from bench.sites.scanning import Scan, counted
+from bench.sites.scanning import Scan, counted, open_reference
 from bench.sites.site_map import map_named_site
 from bench.sites.vcf import Variant, read_vcf
-from bench.text import Source
+from bench.text import Source, quoted
 
 # A VCF is taken to be of another assembly if both that many and that share of REFs are wrong.
 MANY_WRONG, SHARE_WRONG = 5, 0.1
@@ -53,7 +54,7 @@ def variants(
     and `plot` draws their map.
     """
     protect([plot], [model, vcf, transcripts, genome, gtf])
-    reference = Reference(transcripts, genome, gtf, genes, skip_invalid)
+    reference = open_reference(transcripts, genome, gtf, genes, skip_invalid)
     return judge_variants(
         reference, lambda: Scan(load_model(model), specificity, all_motifs, force), vcf, site, plot
     )
@@ -101,18 +102,28 @@ def _matched(
     if reference.annotation is not None:
         chromosomes = reference.chromosomes()
         known, editor, hint = list(chromosomes.names), Editor(given, chromosomes.find), ""
+        transcripts = (transcript for transcript in transcripts if transcript.placement)
     else:
         transcripts = list(transcripts)
         known = [transcript.name for transcript in transcripts]
-        names = TranscriptNames(known)
-        editor = Editor(given, lambda name: next((known[i] for i in names.find(name)), None))
-        hint = ". Variants on a genome need its annotation, --gtf."
+        editor = Editor(given, partial(_transcript_named, known, TranscriptNames(known)))
+        hint = " If the variants lie on a genome, give its annotation with --gtf."
     if len(editor.fates[Fate.NO_CHROMOSOME]) == len(given):
         own = examples(dict.fromkeys(variant.chromosome for variant in given))
         raise InputError(
-            f"No CHROM of the VCF ({own}) is a name in the reference ({examples(known)}){hint}"
+            f"No CHROM of the VCF ({own}) is a name in the reference ({examples(known)}).{hint}"
         )
     return editor, transcripts
+
+
+def _transcript_named(known: list[str], names: TranscriptNames, name: str) -> str | None:
+    matches = [known[index] for index in names.find(name)]
+    if len(matches) > 1:
+        raise InputError(
+            f"The VCF's CHROM {quoted(name)} could be any of {examples(matches)}. Write the "
+            "transcript's whole name."
+        )
+    return matches[0] if matches else None
 
 
 def _check_assembly(editor: Editor) -> None:
@@ -138,12 +149,14 @@ def _account(editor: Editor, table: pd.DataFrame) -> list[str]:
             rest -= numbers
     effects = table["effect"].value_counts()
     lines = [
-        f"Read {counted(len(editor.variants), 'variant')}. Touching a site: {len(touching):,}. "
-        f"Touching none: {len(rest):,}. Calls lost: {effects.get('lost', 0):,}. "
-        f"Calls gained: {effects.get('gained', 0):,}."
+        f"The VCF has {counted(len(editor.variants), 'variant')}. The window of a candidate is "
+        f"changed by {len(touching):,} of them, and no window by {len(rest):,}. They remove "
+        f"{counted(effects.get('lost', 0), 'call')} and add {effects.get('gained', 0):,}."
     ]
     if reasons:
-        lines.append(f"Not judged: {'; '.join(reasons)}.")
+        lines.append(f"These variants were not judged: {'; '.join(reasons)}.")
     if partly := touching & set().union(*(editor.fates[fate] for fate in NOT_JUDGED)):
-        lines.append(f"Judged on some of their transcripts only: {len(partly):,}.")
+        lines.append(
+            f"For {counted(len(partly), 'variant')}, only some transcripts could be judged."
+        )
     return lines

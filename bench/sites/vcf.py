@@ -52,7 +52,7 @@ def read_vcf(source: Source) -> list[Variant]:
                     "or keep only the variants in exons."
                 )
     if not variants:
-        raise InputError(f"{name} holds no variants")
+        raise InputError(f"{name} holds no variants.")
     return variants
 
 
@@ -65,7 +65,7 @@ def _variants(line: str) -> Iterator[Variant]:
     if len(cells) < 5 or not cells[0] or not cells[1].isdecimal() or len(cells[1]) > 12:
         raise InputError(
             "a VCF line begins with CHROM, POS, ID, REF and ALT, separated by tabs, and POS is a "
-            f"whole number. This one is {quoted(line.strip())}"
+            f"whole number. This one is {quoted(line.strip())}."
         )
     chromosome, position, id, ref, alts = cells
     for alt in map(str.strip, alts.split(",")):

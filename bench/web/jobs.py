@@ -10,7 +10,7 @@ import pandas as pd
 from bench.errors import InputError
 from bench.reference import batches
 from bench.sites.metagene import metagene
-from bench.sites.model import LEAST_AUC, Model
+from bench.sites.model import Model
 from bench.sites.scanning import Scan
 from bench.sites.training import FITS
 from bench.web.choices import Choice, Models
@@ -33,8 +33,8 @@ class Result:
     def of(cls, submission: Submission, model: Model, choice: Choice) -> "Result":
         if not (model.can_scan or choice.force):
             raise InputError(
-                f"{model.describe(choice.share)} Below AUC {LEAST_AUC}, its calls would be little "
-                "better than chance. Choose another model, or force the scan under Advanced."
+                f"{model.describe(choice.share)} Choose another model, or force the scan under "
+                "Advanced."
             )
         scanner = Scan(model, choice.share, force=choice.force)
         groups = batches(submission.transcripts)
@@ -81,7 +81,7 @@ class Job:
         except InputError as error:
             self.error = without_options(str(error))
         except Exception as error:  # whatever it is, it must reach the page
-            self.error = f"The scan failed: {error!r}"
+            self.error = f"The scan failed with an unexpected error, {error!r}."
         self.done.set()
 
     def _advance(self) -> None:

@@ -8,7 +8,6 @@ from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from bench.drawing import short
-from bench.reference.sites import MRNA_REGIONS
 from bench.sites.figures import REGION_NAMES
 from bench.sites.scanning import counted
 
@@ -29,9 +28,7 @@ class Pages:
             "whole": "{:,.0f}".format,
             "percent": "{:.2%}".format,
             "score": "{:.3f}".format,
-            "region": lambda name: dict(zip(MRNA_REGIONS, REGION_NAMES, strict=True)).get(
-                name, "–"
-            ),
+            "region": lambda name: REGION_NAMES.get(name, "–"),
             "on_genome": _on_genome,
         }
 

@@ -56,7 +56,7 @@ def test_a_table_of_windows_is_not_taken_for_numbered_lines():
 def test_biomarts_missing_sequences_are_counted():
     account = Account()
     assert read(f">a\nSequence unavailable\n>b\n{RNA}\n>c", account) == {"b": RNA}
-    assert account.lines() == ["Left out transcripts that have no sequence (2): a, c"]
+    assert account.lines() == ["Transcripts that have no sequence were left out (2 in all): a, c."]
 
 
 @pytest.mark.parametrize(

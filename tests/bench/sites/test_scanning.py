@@ -49,6 +49,22 @@ def test_a_scan_is_the_plain_loop_however_it_is_cut(model, sequences, stretch):
     assert (scanner.counts["centres"], scanner.counts["drach"]) == (adenosines, drach)
 
 
+def test_a_percentage_gives_the_same_threshold_as_its_share(model):
+    assert Scan(model, 99.9).score([Transcript("t", "GGACU")])["threshold"].tolist() == [0.999]
+
+
+def test_a_built_in_reference_is_scanned_by_its_name(model, genome, tmp_path, monkeypatch):
+    (fasta := tmp_path / "t.fa").write_text(
+        "".join(f">{n}\n{genome.spliced(n)}\n" for n in genome.isoforms)
+    )
+    gtf = genome.save(tmp_path)["gtf"]
+    monkeypatch.setattr(
+        "bench.data.built_in.read_reference", lambda *_: Reference(fasta, None, gtf)
+    )
+    named = bench.scan(model, "human-refseq", genes="long")
+    assert len(named) and named.equals(bench.scan(model, fasta, gtf=gtf, genes="long"))
+
+
 def test_a_model_of_the_shortcut_alone_needs_force(command, transcript):
     Path("t.fa").write_text(f">t\n{transcript}")
     arguments = "scan", "t.fa", "--dataset", "demo", "--predictor", "control-motif", "--jobs", 1
@@ -58,7 +74,9 @@ def test_a_model_of_the_shortcut_alone_needs_force(command, transcript):
     )
     status, out, err = command(*arguments, "--force")
     assert status == 0 and out.startswith("transcript\tposition\tmotif\tscore\t")
-    assert "(simulated)" in err and "DRACH sites skipped" in err and "Training" not in err
+    assert (
+        "(simulated)" in err and "DRACH motifs. The scan skipped" in err and "Training" not in err
+    )
 
 
 def test_there_is_no_default_model_and_inputs_are_safe(command, model_path):
@@ -84,7 +102,7 @@ def test_output_follows_links_fills_pipes_and_compresses(command, model_path):
     Path("t.fa").write_text(">t\nGGACU\n>bad\nGGAXU")
     scan = "scan", "t.fa", "--model", model_path, "--skip-invalid"
     _, expected, err = command(*scan)
-    assert "not bases (1): bad" in err
+    assert "not bases were left out (1 in all): bad" in err
 
     Path("link.tsv").symlink_to("real.tsv")
     command(*scan, "--output", "link.tsv")

@@ -138,10 +138,10 @@ def test_a_site_survives_an_indel_in_a_repeat_wherever_it_is_written(context_mod
         ((330, 330, "CC"), "1 at a splice site"),
         ((148, 153, ""), "1 at a splice site"),
         ((18, 22, ""), "1 at a splice site or across the end"),
-        ((152, 153, None), "Touching none: 1"),
-        ((152, 152, "CC"), "Touching none: 1"),
-        ((327, 328, None), "Touching none: 1"),
-        ((19, 20, None), "Touching none: 1"),
+        ((152, 153, None), "no window by 1"),
+        ((152, 152, "CC"), "no window by 1"),
+        ((327, 328, None), "no window by 1"),
+        ((19, 20, None), "no window by 1"),
         ((72, 73, "C"), "1 in a start or stop codon"),
         ((428, 428, "C"), "1 in a start or stop codon"),
         ((450, 501, ""), "1 structural"),
@@ -174,6 +174,24 @@ def test_a_wrong_ref_is_counted_and_many_are_refused(command, model_path, genome
         Path("a.vcf").write_text(vcf)
         status, out, err = command("variants", "a.vcf", *options)
         assert (status, out) == (2, "") and words in err
+
+
+def test_a_chrom_that_could_be_either_of_two_transcripts_is_refused(context_model):
+    def judged(chrom):
+        fasta = io.StringIO(">AT1G01010.1\nCCGGACTCC\n>AT1G01010.2\nCCGGACTGG")
+        return bench.variants(context_model, io.StringIO(f"{chrom} 5 . A G"), transcripts=fasta)
+
+    assert judged("AT1G01010.2")["transcript"].tolist() == ["AT1G01010.2"]
+    with pytest.raises(bench.InputError, match=r"AT1G01010\.1, AT1G01010\.2"):
+        judged("AT1G01010")
+
+
+def test_an_unplaced_transcript_is_not_taken_for_the_chromosome_of_its_name(context_model):
+    fasta = io.StringIO(">1\nCCGGACTCC\n>t\nTTGGACTTT")
+    gtf = io.StringIO('1 x exon 101 109 . + . transcript_id "t";')
+    vcf = io.StringIO("1 5 . A G\n1 105 . A G")
+    rows = bench.variants(context_model, vcf, transcripts=fasta, gtf=gtf)
+    assert rows["transcript"].tolist() == ["t"]
 
 
 def test_a_vcf_is_read_as_people_save_it():
@@ -240,9 +258,9 @@ def test_site_draws_its_map_and_names_the_nearest_sites(command, model_path):
     status, out, _ = command(*options, "t.1:5", "--plot", "map.svg")
     assert status == 0 and out.count("\n") == 1 + 3 * 9 and "t.1:5" in Path("map.svg").read_text()
     for site, words in (
-        ("t.1:4", "nearest sites: 5."),
-        ("t.1:0", "nearest sites: 5."),
-        ("t.1:99", "nearest sites: 5."),
+        ("t.1:4", "nearest sites are at 5."),
+        ("t.1:0", "nearest sites are at 5."),
+        ("t.1:99", "nearest sites are at 5."),
         ("v:5", "u, t.1"),
         ("t.1", "TRANSCRIPT:POSITION"),
     ):

@@ -74,7 +74,7 @@ def test_an_upload_gives_what_pasting_gives(client, mrnas):
         ({"text": "GGACU" * 90_000}, "This page scans transcripts"),
         ({"text": "GGACU", "files": {"file": ("t.fa", b">t\nGGACU")}}, "untick the file"),
         ({"text": "", "files": {"file": ("t.doc", b"\xff\xfe")}}, "t.doc is not UTF-8"),
-        ({"text": "", "files": {"file": ("t.fa", b">t\nGGAXU")}}, "t.fa: record 1"),
+        ({"text": "", "files": {"file": ("t.fa", b">t\nGGAXU")}}, "t.fa, record 1"),
         ({"text": "", "files": {"file": ("t.gz", gzip.compress(b"A" * 10**6))}}, "Unpacked, t.gz"),
         ({"text": "GGACU", "files": {"annotation": ("a.gtf", b"no rows")}}, "a.gtf holds no"),
         ({"text": "", "kept_file": "forgotten"}, "Choose it again"),
