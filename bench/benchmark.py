@@ -1,6 +1,5 @@
 """`run` and `leaderboard`: from datasets and predictors to stored results and their pages."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -75,16 +74,20 @@ def benchmark(
     splits = [split(dataset, protocol, folds, seed) for dataset in loaded]
     note_unused_folds(splits, folds)
     if scores and len(splits) > 1:
-        raise InputError("--scores goes with one dataset")
+        raise InputError("a score file fits only one dataset, so give --scores with one --dataset")
 
     by_default = predictors is None and not scores
     named = lineup.default_predictors() if by_default else [] if predictors is None else predictors
     asked = lineup.entrants(named, settings, seed, imbalance, device, any_entrant)
     if fit_seed != seed:
         asked = [_with_fit_seed(one, fit_seed) for one in asked]
-    asked = _with_threshold(asked + _score_files(scores or {}), threshold)
+    asked = lineup.with_threshold(asked + _score_files(scores or {}), threshold)
     lineup.refuse_namesakes(one.label for one in asked)
-    wanted = [Trial(one, entrant) for one in splits for entrant in _for(one, asked, by_default)]
+    wanted = [
+        Trial(one, entrant)
+        for one in splits
+        for entrant in (_defaults_for(one, asked) if by_default else asked)
+    ]
     trials = wanted + [trial for one in splits for trial in _controls(one, asked)]
 
     store = Store(out)
@@ -111,7 +114,7 @@ def leaderboard(out: str | Path = "results", pages: str | Path | None = None) ->
 
     A folder with a summary and no scores, such as the published one, gives that summary's rows.
     """
-    store, folder = Store(out), Path(pages or out)
+    store, folder = Store(out), Path(pages or out).expanduser()
     if (store.out / "scores").is_dir() and (store.boards() or not pages):
         boards = publishing.publish(store, folder)
     elif boards := [] if pages else publishing.read_summary(folder):
@@ -127,27 +130,15 @@ def _with_fit_seed(one: Entrant, seed: int) -> Entrant:
 
 def _score_files(scores: Mapping[str, str | Path]) -> list[Entrant]:
     return [
-        lineup.renamed(ScoreFile(name=name, path=Path(file)), name) for name, file in scores.items()
+        lineup.renamed(ScoreFile(name=name, path=Path(file).expanduser()), name)
+        for name, file in scores.items()
     ]
 
 
-def _with_threshold(entrants: list[Entrant], threshold: float | None) -> list[Entrant]:
-    if threshold is None:
-        return entrants
-    entrants = [one.with_threshold(float(threshold)) for one in entrants]
-    if not math.isfinite(threshold) or all(one.threshold is None for one in entrants):
-        raise InputError(
-            "--threshold is a finite number. It goes with --scores, or with an estimator of your "
-            "own that has no predict."
-        )
-    return entrants
-
-
-def _for(split: Split, asked: list[Entrant], by_default: bool) -> list[Entrant]:
+def _defaults_for(split: Split, defaults: list[Entrant]) -> list[Entrant]:
     """Where there is context, the default methods that use it also run without."""
-    both_ways = by_default and split.dataset.has_context
-    twins = lineup.without_context(asked) if both_ways else []
-    return list({one.label: one for one in asked + twins}.values())
+    twins = lineup.without_context(defaults) if split.dataset.has_context else []
+    return lineup.practical(list({one.label: one for one in defaults + twins}.values()), split)
 
 
 def _controls(split: Split, asked: list[Entrant]) -> list[Trial]:
@@ -156,8 +147,7 @@ def _controls(split: Split, asked: list[Entrant]) -> list[Trial]:
 
 
 def _protect_inputs(trials: list[Trial], store: Store) -> None:
-    inputs: list[Path | None] = [file for trial in trials for file in trial.split.dataset.files]
-    inputs += [getattr(trial.entrant, "path", None) for trial in trials]
+    inputs = [file for trial in trials for file in trial.inputs]
     results = [f for t in trials for f in store.files(t.split.description, t.entrant.label)]
     protect([*publishing.replaced_files(store.out), *results], inputs)
     publishing.refuse_foreign_files(store, store.out)

@@ -17,6 +17,6 @@ def choose(name: str, known: Iterable[str], kind: str) -> str:
     hint = (
         f"Did you mean {spelling[close[0]]}?"
         if close
-        else f"Known: {', '.join(spelling.values())}."
+        else f"Choose from {', '.join(spelling.values())}."
     )
     raise InputError(f"unknown {kind} {name!r}. {hint}")

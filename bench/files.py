@@ -41,6 +41,7 @@ def _file_identity(file: Any) -> tuple[int, int] | None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that becomes `path` in one step, if the block succeeds."""
+    path = path.expanduser()
     if path.exists() and not path.is_file():  # a pipe or a device, which must stay what it is
         yield path
         return
@@ -56,7 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     """Write atomically. A file that already holds `text` keeps its date."""
-    content = text.encode()
+    path, content = path.expanduser(), text.encode()
     if not (path.is_file() and path.read_bytes() == content):
         with replacing(path) as scratch:
             scratch.write_bytes(content)

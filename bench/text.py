@@ -24,7 +24,7 @@ def opened(source: Source, name: str | None = None) -> Iterator[TextIO]:
     name = name or str(source)
     try:
         if isinstance(source, str | Path):
-            with Path(source).open("rb") as raw:
+            with Path(source).expanduser().open("rb") as raw:
                 yield _decoded(raw)
         elif isinstance(source.read(0), str):
             yield cast(TextIO, source)

@@ -8,7 +8,7 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from bench.errors import InputError
-from bench.text import opened, quoted
+from bench.text import listing, opened, quoted
 
 _KIND_NAMES = {
     str: "text in quotes",
@@ -40,8 +40,10 @@ def check_table(
     for key, value in table.items():
         if key not in kinds:
             close = get_close_matches(key.lower(), kinds, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"Known: {', '.join(kinds)}."
-            raise InputError(f"{where}: unknown key {quoted(key)}. {hint}")
+            hint = f"Did you mean {close[0]}? " if close else ""
+            raise InputError(
+                f"{where}: unknown key {quoted(key)}. {hint}You can use {listing(list(kinds))}."
+            )
         if not _is_a(value, kinds[key]):
             raise InputError(f"{where}: {key} must be {_kind_name(kinds[key])}")
     for key in required:

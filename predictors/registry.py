@@ -12,6 +12,7 @@ class Entry:
     summary: str
     cost: float  # rough core-seconds to fit 4,000 windows of 101 nt; orders and estimates work
     growth: float = 1  # the cost grows as this power of the number of windows
+    most_windows: int | None = None  # that it accepts for training
     citation: str = ""  # empty for this project's own
     libraries: tuple[str, ...] = ()  # that its scores depend on, beside NumPy, SciPy, scikit-learn
     saved_types: tuple[str, ...] = ()  # what its model files may hold, beside its own class
@@ -36,6 +37,7 @@ class Entry:
 
 
 SVM_LIBRARIES = ("numba", "imbalanced-learn")
+SVM_WINDOWS = 25_000  # as in svm/kernels.py, which is slow to import
 BOOSTERS = ("catboost", "lightgbm", "xgboost")
 RAM_ESVM_PAPER = "Chen, Xing and Zou 2017, Scientific Reports 7:40242"
 
@@ -94,6 +96,7 @@ REGISTRY = {
         growth=1.4,
         citation="Zhang et al. 2016, Analytical Biochemistry 511:52",
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         saved_types=(DACC, PSEKNC, *PIPELINES, *RBF_SVM),
         keeps_windows=True,
     ),
@@ -104,6 +107,7 @@ REGISTRY = {
         growth=1.3,
         citation="Li et al. 2016, IEEE Transactions on NanoBioscience 15:674",
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         saved_types=(
             PSKP,
             *PIPELINES,
@@ -120,6 +124,7 @@ REGISTRY = {
         growth=1.4,
         citation="Xing, Su, Guo and Wei 2017, Scientific Reports 7:46757",
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         saved_types=(NPPS, *RBF_SVM),
         keeps_windows=True,
     ),
@@ -130,6 +135,7 @@ REGISTRY = {
         growth=1.5,
         citation="Wei, Chen and Su 2018, Molecular Therapy Nucleic Acids 12:635",
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         saved_types=(
             DACC,
             PSKP,
@@ -146,6 +152,7 @@ REGISTRY = {
         growth=1.8,
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         saved_types=(
             PSEKNC,
             *RBF_SVM,
@@ -214,6 +221,7 @@ REGISTRY = {
         cost=0.6,
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         default=False,
         saved_types=(PSEKNC, *RBF_SVM),
         keeps_windows=True,
@@ -225,6 +233,7 @@ REGISTRY = {
         growth=1.5,
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         default=False,
         saved_types=MOTIF_SVM,
         keeps_windows=True,
@@ -236,6 +245,7 @@ REGISTRY = {
         growth=2,
         citation=RAM_ESVM_PAPER,
         libraries=SVM_LIBRARIES,
+        most_windows=SVM_WINDOWS,
         default=False,
         saved_types=GKM_SVM,
         keeps_windows=True,

@@ -125,7 +125,7 @@ def leaderboard(
         return
     file = FILES[choose(form, FILES, "format")]
     benchmark.leaderboard(out, pages)
-    print(((pages or out) / file).read_text(encoding="utf-8"), end="")
+    print(((pages or out).expanduser() / file).read_text(encoding="utf-8"), end="")
 
 
 def export(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bench.data.dataset import Dataset
+from bench.data.dataset import Dataset, numbered
 from bench.data.readers import distinct
 from bench.data.splits import split
 from bench.errors import InputError
@@ -16,10 +16,11 @@ def joined(name: str, first: Dataset, second: Dataset) -> Dataset:
     length = min(first.length, second.length)
     tables, notes = [], [*first.notes, *second.notes]
     for side in (first, second):
+        windows = side.windows
         if margin := (side.length - length) // 2:
             notes.append(f"{side.name} was centre-cropped from {side.length} to {length} nt.")
-        windows = side.windows
-        tables.append(windows.assign(sequence=windows["sequence"].str[margin : margin + length]))
+            windows["sequence"] = windows["sequence"].str[margin:-margin]
+        tables.append(windows)
     windows = pd.concat(tables, ignore_index=True)
     return replace(
         first,
@@ -56,8 +57,13 @@ def without_tested_genes(dataset: Dataset) -> Dataset:
     """Less the training windows of the genes that are tested."""
     if dataset.genes is None:
         return dataset
-    tested = set(dataset.genes[dataset.is_test]) - {""}
-    shared = ~dataset.is_test & pd.Series(dataset.genes).isin(tested).to_numpy()
+    # One side may name its genes and the other only its transcripts, so those are compared first.
+    tested = dataset.is_test
+    for names in (dataset.column("transcript"), dataset.genes):
+        if names is not None:
+            numbers = numbered(names)
+            tested = np.isin(numbers, numbers[tested])
+    shared = tested & ~dataset.is_test
     return _without(dataset, shared, "train", "Training windows in the tested genes")
 
 
@@ -83,10 +89,12 @@ def _without(dataset: Dataset, unwanted: np.ndarray, part: str, what: str) -> Da
 
 def _as_part(dataset: Dataset, part: str, by_split: bool) -> Dataset:
     """The dataset's windows as one `part`: that part alone if `by_split` and it has a split."""
-    windows, notes = dataset.windows, dataset.notes
-    if by_split and dataset.is_test.any():
-        windows = windows[windows["part"] == part]
-        notes += (f"Only the {part} part of {dataset.name} is used.",)
-    elif dataset.is_test.any():
-        notes += (f"All of {dataset.name} is used as the {part} part.",)
-    return replace(dataset, windows=windows.assign(part=part), notes=notes)
+    if not dataset.is_test.any():
+        return dataset.as_part(part)
+    rows = dataset.is_test == (part == "test") if by_split else slice(None)
+    said = (
+        f"Only the {part} part of {dataset.name} is used."
+        if by_split
+        else f"All of {dataset.name} is used as the {part} part."
+    )
+    return dataset.subset(rows, notes=(*dataset.notes, said)).as_part(part)

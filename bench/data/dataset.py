@@ -88,7 +88,11 @@ class Dataset:
 
     def without_parts(self) -> Self:
         """With every window in the training part, so that a split is drawn anew."""
-        return self._with(_table=self._table.assign(part="train"))
+        return self.as_part("train")
+
+    def as_part(self, part: str) -> Self:
+        """With every window in that part, "train" or "test"."""
+        return self._with(_table=self._table.assign(part=part))
 
     def as_built_in(self) -> Self:
         """`dataclasses.replace` drops this mark, so an edited copy cannot pass for a built-in."""

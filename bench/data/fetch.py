@@ -48,7 +48,7 @@ def fetch(dataset: str, file: File, data_dir: str | Path | None = None) -> Path:
 
 
 def _download(dataset: str, file: File, places: list[Path]) -> Path:
-    note(f"downloading {file.name} of {dataset}")
+    note(f"Downloading {file.name} of {dataset}.")
     path, failures = places[-1] / file.name, []
     for url in file.urls:
         try:

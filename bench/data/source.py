@@ -59,11 +59,12 @@ class Source:
     def load(self) -> list[Dataset]:
         """The datasets, under distinct names."""
         if (self.pos is None) != (self.neg is None):
-            raise InputError("--pos and --neg go together")
+            raise InputError("--pos and --neg go together: give both, or neither")
         origins = resolve(self.datasets) or ([DEMO] if self.pos is None else [])
         datasets = [self._dataset(origin) for origin in origins]
         if self.pos is not None and self.neg is not None:
-            datasets.append(self._from_class_files(Path(self.pos), Path(self.neg)))
+            pos, neg = (Path(file).expanduser() for file in (self.pos, self.neg))
+            datasets.append(self._from_class_files(pos, neg))
         datasets = _named_apart(datasets)
         if self.part and choose(self.part, ("train", "all"), "part") == "train":
             datasets = [_training_part(dataset) for dataset in datasets]

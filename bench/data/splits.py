@@ -123,8 +123,10 @@ class Split:
         return []
 
     def _gene_notes(self, genes: NDArray[np.object_]) -> list[str]:
-        notes = []
-        if shared := int(self.also_trained_on(numbered(genes)).sum()):
+        notes, in_both = [], self.also_trained_on(numbered(genes))
+        if (transcripts := self.dataset.column("transcript")) is not None:
+            in_both |= self.also_trained_on(numbered(transcripts))
+        if shared := int(in_both.sum()):
             notes.append(f"Genes that were trained on also hold {counted(shared, 'test window')}.")
         if unknown := int((genes == "").sum()):
             notes.append(

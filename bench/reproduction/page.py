@@ -8,17 +8,17 @@ from typing import Any
 import pandas as pd
 
 from bench.console import note
+from bench.data.splits import Split
 from bench.delimited import to_csv
 from bench.errors import InputError, choose
 from bench.files import protect, slug, write_text
 from bench.report.document import Block, Heading, Notes, Paragraph, markdown
 from bench.reproduction import evidence, m6age_paper, ram_esvm_paper
 from bench.reproduction.arithmetic import IMPOSSIBLE
-from bench.reproduction.claims import PUBLISHED, read_claims
+from bench.reproduction.claims import PUBLISHED, Claim, read_claims
 from bench.reproduction.runs import Planner
 from bench.reproduction.verdicts import Judgement, figure_rows, runs_for
-from bench.running.built_in import BuiltIn
-from bench.running.lineup import default_predictors
+from bench.running.lineup import default_predictors, entrants, practical
 from bench.running.runner import PredictorError
 from predictors.registry import REGISTRY
 
@@ -73,28 +73,42 @@ def rebuild(
         The folder for the report; by default "leaderboards", or `out` with `claims`.
     """
     planner = Planner(data_dir, Path(out), jobs, scheduler, force)
+    folder = Path(pages or ("leaderboards" if claims is None else out)).expanduser()
     if claims is None:
         if predictors:
             raise InputError("--predictor chooses the baselines for --claims, and needs it")
-        return _on_papers(_listed(papers or list(PAPERS)), planner, Path(pages or "leaderboards"))
+        return _on_papers(_listed(papers or list(PAPERS)), planner, folder)
     if papers:
         raise InputError("give either --paper or --claims")
+    return _on_claims(Path(claims).expanduser(), predictors, planner, folder)
+
+
+def _baselines(
+    predictors: str | Sequence[str] | None, claims: list[Claim]
+) -> dict[Split, list[str]]:
+    """The names of those to run on each of the claims' splits."""
     names = default_predictors() if predictors is None else _listed(predictors)
-    baselines = [BuiltIn.named(choose(name, REGISTRY, "predictor")).method for name in names]
-    return _on_claims(Path(claims).expanduser(), baselines, planner, Path(pages or out))
+    asked = entrants([choose(name, REGISTRY, "predictor") for name in names])
+    return {
+        split: [one.name for one in (practical(asked, split) if predictors is None else asked)]
+        for split in dict.fromkeys(claim.split for claim in claims)
+    }
 
 
-def _on_claims(path: Path, baselines: list[str], planner: Planner, pages: Path) -> Reproduction:
+def _on_claims(
+    path: Path, predictors: str | Sequence[str] | None, planner: Planner, pages: Path
+) -> Reproduction:
     claims = read_claims(path, planner)
+    baselines = _baselines(predictors, claims)
     page, table = (pages / f"claims-{slug(path.stem)}{ending}" for ending in (".md", ".csv"))
     protect([page, table], [path, *(file for one in claims for file in one.split.dataset.files)])
     pages.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made fails before the fits
     for claim in claims:  # this takes no time, and the fits may take long
         note(f"{claim.title}: the arithmetic is {claim.arithmetic.verdict}.")
-    runs = [run for claim in claims for run in runs_for(claim, baselines, whole_set=True)]
+    runs = [run for one in claims for run in runs_for(one, baselines[one.split], whole_set=True)]
     measured = planner.measure(runs)
 
-    judgements = [Judgement(claim, measured, baselines) for claim in claims]
+    judgements = [Judgement(claim, measured, baselines[claim.split]) for claim in claims]
     blocks: list[Block] = [
         Heading(f"The claims in {path.name}", 1),
         Paragraph(evidence.tally(judgements)),

@@ -25,6 +25,7 @@ class BuiltIn(Entrant):
     kind = "built-in"
 
     method: str  # a name in the registry, or module:class in `predictors`
+    code: str = ""  # a checksum of its source files
     defaults: Mapping[str, Any] = field(default_factory=dict)  # set where the estimator has them
     card: Mapping[str, Any] = field(default_factory=dict)  # the dataset's settings for it
 
@@ -34,7 +35,7 @@ class BuiltIn(Entrant):
         entrant = cls(name=method, method=method, defaults={"device": "cpu"})
         if not entrant.entry.installed:
             raise InputError(missing_extra(method))
-        return entrant
+        return replace(entrant, code=entrant._read_code())
 
     @property
     def entry(self) -> Entry:
@@ -59,14 +60,13 @@ class BuiltIn(Entrant):
 
     @property
     def identity(self) -> str:
-        return digest(self.entry.target, self._code, self.versions)
+        return digest(self.entry.target, self.code, self.versions)
 
     @cached_property
     def versions(self) -> dict[str, str]:
         return provenance.versions(self.entry.libraries)
 
-    @cached_property
-    def _code(self) -> str:
+    def _read_code(self) -> str:
         return provenance.code_digest(self.entry.target.partition(":")[0])
 
     @property
@@ -130,7 +130,7 @@ class BuiltIn(Entrant):
     def check_installation(self) -> None:
         here = replace(self)  # which has looked nothing up yet, where `self` knows the sender's
         differing = [name for name, v in self.versions.items() if here.versions.get(name) != v]
-        if here._code != self._code:
+        if self._read_code() != self.code:
             differing.append("m6a-bench")
         if differing:
             raise RuntimeError(f"the worker has another version of {', '.join(differing)}")

@@ -45,7 +45,7 @@ def export(
     features = [features] if isinstance(features, str) else features
     wanted = list(M6AGE_ENCODERS) if features is True else features or []
     names = list(dict.fromkeys(choose(name, ENCODERS, "encoder") for name in wanted))
-    folder = Path(out, "export", slug(division.description["name"]))
+    folder = Path(out, "export", slug(division.description["name"])).expanduser()
     protect(folder.glob("fold-*/*.csv"), loaded.files)
 
     columns = {"id": opaque_ids(loaded), "fold": 0, "label": loaded.labels}

@@ -1,18 +1,26 @@
 """From the predictors that a user names, and the options for them, to entrants."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from bench.console import note
 from bench.data.dataset import Dataset
+from bench.data.splits import Split
 from bench.errors import InputError, choose
 from bench.running.built_in import BuiltIn, missing_extra
 from bench.running.entrant import Entrant
 from bench.running.estimator import Estimator, import_estimator
 from bench.running.settings import with_settings
+from bench.text import listing
 from predictors.device import DEVICES
 from predictors.registry import CONTROLS, REGISTRY
+
+LONGEST_DEFAULT_FIT = 20  # minutes on one core, by the registry's estimate
 
 
 def entrant(predictor: Any) -> Entrant:
@@ -58,6 +66,19 @@ def renamed(one: Entrant, name: str) -> Entrant:
     return replace(one, name=name)
 
 
+def with_threshold(lineup: list[Entrant], threshold: float | None) -> list[Entrant]:
+    """It goes to those that take one, and at least one must."""
+    if threshold is None:
+        return lineup
+    lineup = [one.with_threshold(float(threshold)) for one in lineup]
+    if not math.isfinite(threshold) or all(one.threshold is None for one in lineup):
+        raise InputError(
+            "a threshold must be a finite number. It applies only to a score file, a saved model, "
+            "or an estimator of your own that has no predict."
+        )
+    return lineup
+
+
 def refuse_namesakes(names: Iterable[str]) -> None:
     """Case does not tell entries apart: neither our options nor many file systems heed it."""
     seen = set()
@@ -74,6 +95,30 @@ def default_predictors() -> list[str]:
         if not entry.installed:
             note(f"Leaving out {missing_extra(name)}")
     return [name for name, entry in defaults.items() if entry.installed]
+
+
+def practical(defaults: list[Entrant], split: Split) -> list[Entrant]:
+    """Those that suit a dataset of this size. A note names the others, and says why."""
+    by_obstacle = defaultdict(list)
+    for one in defaults:
+        by_obstacle[_obstacle(one, split)].append(one)
+    kept = by_obstacle.pop(None, [])
+    for obstacle, unsuited in by_obstacle.items():
+        names = listing([one.label for one in unsuited])
+        note(f"Leaving out {names} on {split.dataset.name}, because {obstacle}")
+    return kept
+
+
+def _obstacle(one: Entrant, split: Split) -> str | None:
+    windows = len(split.dataset) - np.bincount(split.fold_of[split.is_tested]).min()
+    if isinstance(one, BuiltIn) and (most := one.entry.most_windows) and windows > most:
+        return f"its {windows:,} training windows are over the limit of {most:,}."
+    if one.seconds(split) > 60 * LONGEST_DEFAULT_FIT and not one.uses_gpu:
+        return (
+            f"a single fit would take over {LONGEST_DEFAULT_FIT} minutes on one core, and perhaps "
+            "many hours. To run such a method anyway, name it with --predictor."
+        )
+    return None
 
 
 def controls(dataset: Dataset) -> list[str]:

@@ -12,9 +12,12 @@ from joblib.externals.loky.process_executor import BrokenProcessPool
 from rich.progress import TaskID
 
 from bench.console import note, progress_bars
+from bench.data.splits import Split
 from bench.errors import InputError
+from bench.running.entrant import Entrant
+from bench.running.rehearsal import rehearsals, sample
 from bench.running.store import Result, Store
-from bench.running.tasks import Outcome
+from bench.running.tasks import Outcome, Task
 from bench.running.trials import Trial
 from bench.running.workers import SCHEDULER_LOST, Workers, start_workers
 
@@ -92,6 +95,7 @@ class Runner:
         return [(t, f) for t in alive for f in range(t.task_count) if f not in self.done[t.key]]
 
     def run(self, workers: Workers, force: bool) -> None:
+        self._refuse_bad_settings(workers)
         seconds = 0.0
         for trial in self.trials:
             if trial.split.protocol.tiny_folds and trial.task_count > 1:
@@ -105,8 +109,23 @@ class Runner:
             else:
                 seconds += len(self.missing([trial])) * trial.task_seconds / workers.cores
         if seconds > LONG_RUN:
-            note(f"Rough estimate: {duration(seconds)}. Finished fits are kept if you stop.")
+            note(f"This may take {duration(seconds)}. If you stop it, the finished fits are kept.")
         self._complete(self.missing(self.trials), workers)
+
+    def _refuse_bad_settings(self, workers: Workers) -> None:
+        def failure(entrant: Entrant, split: Split) -> str | None:
+            future = workers.submit(Task(entrant, split, range(1)))
+            wait([future])
+            return _failure(future, entrant.label)
+
+        for entrant, split in rehearsals(one for one in self.trials if not self.done[one.key]):
+            bar = self.progress.add_task(f"trying {entrant.label}", total=1)
+            # A good value, such as 100 neighbours, can fail on few windows, so a real fit decides.
+            if failure(entrant, sample(split)) and (cause := failure(entrant, split)):
+                raise InputError(
+                    f"{entrant.label} cannot be fitted on {split.dataset.name}: {cause}"
+                )
+            self.progress.remove_task(bar)
 
     def _time_refits(self, trial: Trial, workers: Workers) -> float:
         """Seconds for the remaining refits, from the quickest of a first few."""
@@ -143,21 +162,10 @@ class Runner:
                 trial, number, _, bar = running.pop(future)
                 self.progress.remove_task(bar)
                 self.progress.advance(self.overall)
-                self._collect(trial, number, future)
-
-    def _collect(self, trial: Trial, number: int, future: Future[Outcome]) -> None:
-        if future.cancelled():
-            raise InputError(SCHEDULER_LOST)
-        match future.exception():
-            case None:
-                self._keep(trial, number, future.result())
-            case InputError() as error:
-                raise InputError(f"{trial.title}: {error}")
-            case BrokenProcessPool():
-                cause = "its worker process crashed or was killed, perhaps for lack of memory"
-                self.failed.setdefault(trial.key, cause)
-            case error:
-                self.failed.setdefault(trial.key, str(error))
+                if cause := _failure(future, trial.title):
+                    self.failed.setdefault(trial.key, cause)
+                else:
+                    self._keep(trial, number, future.result())
 
     def _keep(self, trial: Trial, number: int, outcome: Outcome) -> None:
         self.store.keep_outcome(trial.key, number, outcome)
@@ -165,6 +173,21 @@ class Runner:
         self.on_fit()
         if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
             note(f"Finished {trial.title}.")
+
+
+def _failure(future: Future[Outcome], title: str) -> str | None:
+    """Why a finished task failed, if it did. What must stop the whole run is raised."""
+    if future.cancelled():
+        raise InputError(SCHEDULER_LOST)
+    match future.exception():
+        case None:
+            return None
+        case InputError() as error:
+            raise InputError(f"{title}: {error}")
+        case BrokenProcessPool():
+            return "its worker process crashed or was killed, perhaps for lack of memory"
+        case error:
+            return str(error) or type(error).__name__
 
 
 def _share(queue: deque[Work], free: int) -> int:

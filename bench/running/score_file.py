@@ -12,8 +12,8 @@ import pandas as pd
 from bench.console import note
 from bench.data.dataset import Dataset, Rows
 from bench.data.readers import label_values, read_table
+from bench.data.readers.cells import as_numbers
 from bench.data.splits import Split
-from bench.delimited import inert
 from bench.errors import InputError
 from bench.files import digest
 from bench.running.entrant import Entrant, Scores
@@ -33,17 +33,19 @@ class ScoreFile(Entrant):
 
     def on(self, split: Split) -> Self:
         table = _by_row(self.path, read_table(self.path, columns=("id", "score")), split)
-        found = pd.DataFrame({"score": _numbers(table["score"])})
+        found = pd.DataFrame({"score": as_numbers(table["score"])})
         unfit = ~np.isfinite(found["score"])
-        _refuse(self.path, table["id"][unfit], "scores that are not finite numbers, for")
+        _refuse(self.path, table["id"][unfit], "has scores that are not finite. Their ids are")
         if "fold" in table:
-            moved = table["id"][_numbers(table["fold"]) != split.fold_of[table.index]]
-            _refuse(self.path, moved, "other folds than this run's (use export's options), for")
+            moved = table["id"][as_numbers(table["fold"]) != split.fold_of[table.index]]
+            problem = "has other folds than this run. Use the options of the export. The ids are"
+            _refuse(self.path, moved, problem)
         if "call" in table and self.threshold is not None:
-            note(f"{self.path}: --threshold replaces its call column.")
+            note(f"The threshold replaces the call column of {self.path}.")
         elif "call" in table:
             found["call"] = label_values(table["call"])
-            _refuse(self.path, table["id"][found["call"].isna()], "calls that are not 1 or 0, for")
+            unread = table["id"][found["call"].isna()]
+            _refuse(self.path, unread, "has calls that are not 1 or 0. Their ids are")
         return replace(self, table=found.reindex(range(len(split.dataset))))
 
     @property
@@ -74,7 +76,7 @@ def opaque_ids(dataset: Dataset) -> list[str]:
 def _by_row(path: Path, table: pd.DataFrame, split: Split) -> pd.DataFrame:
     """The table indexed by the dataset's rows. It has each tested one, once."""
     dataset, given = split.dataset, table["id"]
-    _refuse(path, map(str, table.index[given == ""]), "no id in row")
+    _refuse(path, map(str, table.index[given == ""]), "has no id in these rows")
     exported = given.str.fullmatch(EXPORTED_ID).any() and not given.isin(dataset.ids).any()
     if not (exported or _ids_identify(split)):
         raise InputError(
@@ -83,13 +85,13 @@ def _by_row(path: Path, table: pd.DataFrame, split: Split) -> pd.DataFrame:
         )
     ids = np.array(opaque_ids(dataset), object) if exported else dataset.ids
     tested = np.flatnonzero(split.is_tested)
-    # Our CSV files guard ids against spreadsheets, which may drop the guard on saving.
-    row_of = {inert(ids[row]): row for row in tested} | {ids[row]: row for row in tested}
-    rows = given.map(row_of)
-    hint = " (were they exported from other data, or with other options?)" * bool(exported)
-    _refuse(path, given[rows.isna()], f"unknown ids, not tested in {dataset.name}{hint}")
-    _refuse(path, given[rows.duplicated()], "repeated ids")
-    _refuse(path, ids[np.setdiff1d(tested, rows)], "missing ids")
+    rows = given.map({ids[row]: row for row in tested})
+    hint = " Were they exported from other data, or with other options?" * bool(exported)
+    unknown = f"has unknown ids, which this run on {dataset.name} does not test.{hint} The ids are"
+    _refuse(path, given[rows.isna()], unknown)
+    _refuse(path, given[rows.duplicated()], "has repeated ids")
+    unscored = ids[np.setdiff1d(tested, rows)]
+    _refuse(path, unscored, "must score every test window, and is missing ids")
     return table.set_index(rows.to_numpy(int))
 
 
@@ -105,9 +107,4 @@ def _ids_identify(split: Split) -> bool:
 def _refuse(path: Path, ids: Iterable[str], problem: str) -> None:
     if listed := list(dict.fromkeys(ids)):
         more = f" and {len(listed) - 5:,} more" if len(listed) > 5 else ""
-        raise InputError(f"{path}: {problem}: {', '.join(listed[:5])}{more}")
-
-
-def _numbers(text: pd.Series) -> pd.Series:
-    """NaN where it is no number. Scores have no thousands, so a comma is a decimal comma."""
-    return pd.to_numeric(text.str.replace(",", ".").str.replace("−", "-"), errors="coerce")
+        raise InputError(f"{path} {problem}: {', '.join(listed[:5])}{more}")

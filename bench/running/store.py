@@ -35,7 +35,7 @@ class Result:
 
 class Store:
     def __init__(self, out: str | Path) -> None:
-        self.out = Path(out)
+        self.out = Path(out).expanduser()
 
     def outcomes(self, key: str) -> dict[int, dict[str, Any]]:
         """The finished tasks of a trial, by number. A damaged one counts as not done."""

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Trial:
     @property
     def title(self) -> str:
         return f"{self.split.dataset.name} {self.entrant.label}"
+
+    @property
+    def inputs(self) -> list[Path | None]:
+        """The user's files behind it, which no output may replace."""
+        return [*self.split.dataset.files, getattr(self.entrant, "path", None)]
 
     @cached_property
     def key(self) -> str:

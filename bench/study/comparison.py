@@ -10,6 +10,7 @@ from bench.data.dataset import Dataset
 from bench.data.splits import Split
 from bench.errors import InputError
 from bench.report import comparison
+from bench.report.comparison import Row
 from bench.report.document import Heading, Notes, Paragraph
 from bench.report.leaderboard import CALLS, MATCHED
 from bench.report.ranking import Ranking
@@ -19,7 +20,7 @@ from bench.scoring import metrics
 from bench.scoring.statistics import gap
 from bench.study import dataset_page
 from bench.study.overlap import overlap_notes
-from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.study.section import FIGURES, Report, Run, Section
 from bench.text import listing
 from predictors.registry import CONTROLS
 

@@ -10,11 +10,12 @@ import pandas as pd
 from bench.data.splits import Split
 from bench.files import slug
 from bench.report import leaderboard
+from bench.report.comparison import Row
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import comparison_drawings
 from bench.report.leaderboard import TITLES, calls_table, entry_name, metric_column, number
 from bench.report.verdict import without_copies
-from bench.study.section import FIGURES, Report, Row
+from bench.study.section import FIGURES, Report
 from bench.text import counted
 
 GAP_COLUMNS = ("reference_gap", "reference_gap_low", "reference_gap_high")

@@ -1,6 +1,5 @@
 """A study's `[predictors.NAME]` tables, as entrants."""
 
-import math
 from contextlib import chdir
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from bench.data.splits import Split
 from bench.errors import InputError
 from bench.running.built_in import BuiltIn
 from bench.running.entrant import Entrant
-from bench.running.lineup import entrants
+from bench.running.lineup import entrants, with_threshold
 from bench.running.score_file import ScoreFile
 from bench.running.settings import checked_setting
 from bench.sites.saved_model import SavedModel, any_entrant
@@ -49,7 +48,7 @@ def read_entrant(name: str, table: dict[str, Any], folder: Path, device: str) ->
         (entrant,) = entrants({name: given}, device=device, resolve=any_entrant)
         if isinstance(entrant, ScoreFile | SavedModel) and entrant.path:
             entrant = replace(entrant, path=entrant.path.expanduser().absolute())
-    return _with_threshold(_with_settings(entrant, table), table.get("threshold"))
+    return with_threshold([_with_settings(entrant, table)], table.get("threshold"))[0]
 
 
 def differs_by_seed(entrant: Entrant) -> bool:
@@ -84,14 +83,3 @@ def _with_settings(entrant: Entrant, table: dict[str, Any]) -> Entrant:
         chosen={spelt[key]: typed(key, value) for key, value in chosen.items()},
         tune={spelt[key]: [typed(key, value) for value in values] for key, values in grid.items()},
     )
-
-
-def _with_threshold(entrant: Entrant, threshold: float | None) -> Entrant:
-    if threshold is None:
-        return entrant
-    entrant = entrant.with_threshold(threshold)
-    if entrant.threshold is None or not math.isfinite(threshold):
-        raise InputError(
-            "threshold is a finite number, for a score file or an estimator without predict"
-        )
-    return entrant

@@ -12,12 +12,13 @@ from bench.data.splits import Split
 from bench.drawing import short
 from bench.errors import InputError
 from bench.files import slug
+from bench.report.comparison import Row
 from bench.report.document import ABSENT, Figure, Heading, Notes, Paragraph, Table, mark_best
 from bench.report.figures import Drawing, line_styles
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
-from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.study.section import FIGURES, Report, Run, Section
 from bench.text import listing
 
 if TYPE_CHECKING:

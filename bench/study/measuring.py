@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from bench import __version__
 from bench.console import note
 from bench.files import digest, write_text
+from bench.report.comparison import Row
 from bench.running.runner import evaluate
 from bench.running.store import Store
-from bench.study.section import Row, Section
+from bench.study.section import Section
 
 KEPT = "tasks/study.json"  # the last study's rows, which are slow to compute from its fits
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 
+from bench.data.building.placing import as_bytes
 from bench.data.dataset import Dataset
 from predictors.sequences import centre
 
@@ -15,7 +16,7 @@ def overlap_notes(datasets: Sequence[Dataset]) -> list[str]:
 
     @cache
     def distinct(dataset: Dataset, length: int) -> set[bytes]:
-        return {row.tobytes() for row in centre(dataset.codes, length)}
+        return set(as_bytes(centre(dataset.codes, length)))
 
     notes = []
     for first, second in combinations(datasets, 2):

@@ -9,14 +9,13 @@ import pandas as pd
 
 from bench.data.splits import Split
 from bench.errors import InputError
+from bench.report.comparison import Row
 from bench.report.document import Block
 from bench.report.figures import Drawing
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.study.entries import Entry
 from bench.study.plan import Plan
-
-Row = dict[str, Any]  # JSON values
 
 FIGURES = "study-figures"
 

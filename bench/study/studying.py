@@ -62,12 +62,12 @@ def conduct(
     """Fits are stored under `out`, as `run` stores them. The rest goes to `pages`, or to `out`."""
     plan = Plan(Path(file).expanduser(), data_dir, device)
     sections = [kind(plan) for kind in SECTIONS if kind.key is None or kind.key in plan.table]
-    folder = Path(pages or out)
+    store, folder = Store(out), Path(pages or out).expanduser()
     _protect(plan, sections, folder)
-    for place in (Path(out), folder):
+    for place in (store.out, folder):
         place.mkdir(parents=True, exist_ok=True)
 
-    rows, failures = measure(sections, Store(out), resume, jobs=jobs, scheduler=scheduler)
+    rows, failures = measure(sections, store, resume, jobs=jobs, scheduler=scheduler)
     tables = {section: pd.DataFrame(own) for section, own in zip(sections, rows, strict=True)}
     report = _report(plan, tables, failures)
     files = {
@@ -79,11 +79,8 @@ def conduct(
 
 
 def _protect(plan: Plan, sections: Sequence[Section], folder: Path) -> None:
-    inputs: list[object] = [
-        plan.file,
-        *(file for dataset in plan.datasets for file in dataset.files),
-    ]
-    inputs += [getattr(run.trial.entrant, "path", None) for run in sections[0].runs]
+    inputs = [plan.file, *(file for dataset in plan.datasets for file in dataset.files)]
+    inputs += [file for run in sections[0].runs for file in run.trial.inputs if file]
     outputs = [folder / name for name in (PAGE, LATEX, *(section.csv for section in sections))]
     protect([*outputs, *_own_files(folder)], inputs)
     if foreign := sorted({file for file in outputs if file.exists()} - _own_files(folder)):

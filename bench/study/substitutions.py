@@ -10,6 +10,7 @@ import pandas as pd
 from bench.data.dataset import Dataset, Rows
 from bench.drawing import short
 from bench.files import slug
+from bench.report.comparison import Row
 from bench.report.document import Figure, Heading, Paragraph
 from bench.report.figures import Drawing
 from bench.running.entrant import Entrant
@@ -17,7 +18,7 @@ from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.sites.figures import draw_substitutions
 from bench.sites.substitutions import substitution_map
-from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.study.section import FIGURES, Report, Run, Section
 from predictors.sequences import BASES, Codes, decode
 
 if TYPE_CHECKING:

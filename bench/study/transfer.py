@@ -5,7 +5,6 @@ the same training windows, and every cell of a column the same test windows.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
@@ -13,18 +12,18 @@ import numpy as np
 import pandas as pd
 
 from bench.data.combining import joined, without_tested_genes
-from bench.data.dataset import Dataset
 from bench.data.splits import Split, split
 from bench.drawing import short
 from bench.errors import InputError
 from bench.files import slug
+from bench.report.comparison import Row
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import Drawing
 from bench.report.leaderboard import metric_column
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
-from bench.study.section import FIGURES, Report, Row, Run, Section
+from bench.study.section import FIGURES, Report, Run, Section
 from bench.text import listing, span
 
 if TYPE_CHECKING:
@@ -136,7 +135,8 @@ def _training_notes(rows: pd.DataFrame) -> list[str]:
 
 def matrix_rows(holdouts: list[Split]) -> list[Split]:
     """For each dataset, its training part with all the test parts, in their order."""
-    tested = reduce(partial(joined, "tests"), map(_test_part, holdouts))
+    test_parts = [one.dataset.subset(one.is_tested).as_part("test") for one in holdouts]
+    tested = reduce(partial(joined, "tests"), test_parts)
     rows = []
     for holdout in holdouts:
         training = holdout.dataset.subset(~holdout.is_tested).without_parts()
@@ -149,11 +149,6 @@ def matrix_rows(holdouts: list[Split]) -> list[Split]:
             )
         rows.append(split(both.subset(kept)))
     return rows
-
-
-def _test_part(holdout: Split) -> Dataset:
-    tested = holdout.dataset.subset(holdout.is_tested)
-    return replace(tested, windows=tested.windows.assign(part="test"))
 
 
 def heat_map(figure: "matplotlib.figure.Figure", data: dict[str, Any]) -> None:

@@ -20,11 +20,12 @@ import bench
 from bench.data.demo import simulate
 from bench.data.splits import split
 from bench.running import provenance, runner
-from bench.running.lineup import default_predictors, entrants
+from bench.running.lineup import default_predictors, entrants, practical
 from bench.running.settings import parse_settings
 from bench.running.trials import Trial
 from predictors import REGISTRY, create
 from predictors.features.propensity import BPB
+from predictors.svm.kernels import MAX_WINDOWS
 
 KEYS = "dataset predictor protocol n tp tn fp fn acc mcc sen spe f1 auc auprc"
 KEYS += " fit_seconds predict_seconds"
@@ -243,6 +244,28 @@ def test_the_imbalance_mode_that_was_applied_is_recorded(tmp_path, capsys):
     assert "control-composition does not support" in capsys.readouterr().err
 
 
+def test_a_default_run_leaves_out_what_the_size_rules_out(tmp_path, monkeypatch, capsys):
+    assert {entry.most_windows for entry in REGISTRY.values()} == {None, MAX_WINDOWS}
+    for name, entry in REGISTRY.items():
+        if not entry.control:
+            limit = {"most_windows": 29} if entry.most_windows else {"cost": 1e9}
+            monkeypatch.setitem(REGISTRY, name, replace(entry, **limit))
+    rows = bench.run(simulate(40, 11), out=tmp_path, jobs=1)
+    assert set(rows["predictor"]) == {"control-motif", "control-composition"}
+    slow, large = (line for line in capsys.readouterr().err.splitlines() if " on demo" in line)
+    assert "m6age" in slow and "mosaic" in slow and "--predictor" in slow
+    assert "ram-npps" in large and "30 training windows are over the limit of 29" in large
+    assert practical(entrants("ram-npps"), split(simulate(30, 11)))
+
+
+def test_a_tilde_is_the_home_folder(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    bench.run(simulate(40, 11), "control-motif", out="~/runs", jobs=1)
+    bench.export("demo", out="~/runs")
+    assert command("leaderboard", "--out=~/runs")[0] == 0
+    assert (tmp_path / "home/runs/export").is_dir() and not Path("~").exists()
+
+
 def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
     monkeypatch.setitem(
         REGISTRY, "deepm6aseq", replace(REGISTRY["deepm6aseq"], needs=("absent", "deep"))
@@ -260,6 +283,7 @@ def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
         ("--protocol jacknife", "Did you mean jackknife?"),
         ("--predictor m6age --set m6age.iteration=5", "Did you mean iterations?"),
         ("--predictor m6age --set m6age.graph=no", "true or false"),
+        ("--predictor control-composition --set control-composition.imbalance=nnoe", "not 'nnoe'"),
         ("--predictor m6age --set mosaic.depth=5", "does not start with a predictor of this run"),
         ("--predictor m6age --device cuda", "needs an NVIDIA GPU"),
         ("--predictor nowhere:model", "cannot load nowhere:model"),

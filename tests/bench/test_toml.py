@@ -27,7 +27,7 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
         ("name = a", "not valid TOML.*line 1"),
         ("seed = 1", "unknown key 'seed'. Did you mean seeds"),
         ("Name = 'a'", "Did you mean name"),
-        ("xyz = 1", "Known: name, seeds"),
+        ("xyz = 1", "You can use name, seeds"),
         ("seeds = [1]", "name is missing"),
         ("seeds = 1", "must be a list in which each item is a whole number"),
         ("seeds = [true]", "whole number"),

@@ -107,3 +107,22 @@ def test_the_tested_genes_leave_the_training_data():
     dataset = load_dataset(with_genes(1, 0), test=with_genes(2, 7))
     assert set(dataset.genes[~dataset.is_test]) == {f"g{number}" for number in range(7)}
     assert dataset.is_test.sum() == 100
+
+
+@pytest.mark.parametrize("lacking", [0, 1])
+def test_a_tested_transcript_leaves_training_if_only_one_side_names_genes(lacking):
+    def table(seed, first):
+        numbers = pd.Series(first + np.arange(40) // 4).astype(str)
+        windows = simulate(40, 21, seed, test=0).windows
+        return windows.assign(transcript="t" + numbers, gene="g" + numbers)
+
+    sides = [table(1, 0), table(2, 7)]
+    del sides[lacking]["gene"]
+    windows = load_dataset(sides[0], test=sides[1]).windows
+    assert set(windows.query("part == 'train'")["transcript"]) == {f"t{n}" for n in range(7)}
+
+
+def test_a_test_set_without_genes_is_not_said_to_share_none():
+    training = simulate(40, 21, test=0).windows.assign(gene=lambda table: table["id"])
+    (said,) = split(load_dataset(training, test=simulate(30, 21, 1, test=0))).description["notes"]
+    assert said.startswith("No gene is known for 30 windows")

@@ -31,7 +31,7 @@ ENTRY = START + "[predictors.ram-npps]\n"
         (ENTRY + "tune = { tune = [] }", "no value"),
         (ENTRY + "set = { tune = true }\ntune = { tune = [true] }", "given twice"),
         (ENTRY + "set = { random_state = 1 }", "give seeds instead"),
-        (ENTRY + "threshold = 0.5", "estimator without predict"),
+        (ENTRY + "threshold = 0.5", "that has no predict"),
         (ENTRY + 'datasets = ["c.csv"]', "among those of the study"),
         (ENTRY + '[predictors.X]\nuse = "no_such_module:model"', "cannot load"),
         (ENTRY + '[predictors.X]\nscores = "missing.csv"', "missing.csv"),

@@ -65,7 +65,7 @@ def test_the_page_gives_means_deviations_gaps_and_what_varied(study, folder):
     gap = aucs["control-motif"][1] - aucs["Ours"][1]
     assert cells["control-motif"][1:3] == ["1", "–"]
     assert cells["control-motif"][3].startswith(f"{gap:+.3f} (")
-    assert "too few datasets (2)" in page and "share" not in page
+    assert "too few datasets (2)" in page and "separate evidence" not in page
     assert f"m6a-bench {bench.__version__}" in page and f"numpy {np.__version__}" in page
 
 
@@ -110,7 +110,7 @@ def test_datasets_that_share_windows_are_pointed_out(study, folder):
     cropped.assign(sequence=cropped["sequence"].str[1:-1]).to_csv(folder / "x.csv", index=False)
     study(f'datasets = ["a.csv", "b.csv", "x.csv"]\n{CONTROL}')
     page = (folder / "out/study.md").read_text()
-    assert page.count(" share ") == 1 and "a and x share 100 windows of 19 nt" in page
+    assert page.count("separate evidence") == 1 and "a and x share 100 windows of 19 nt" in page
 
 
 def test_copies_across_a_given_split_are_counted(study, folder):
@@ -133,10 +133,32 @@ def test_names_that_differ_in_case_alone_are_refused(study):
         study(f'datasets = ["a.csv"]\n{OURS}{OURS.replace("Ours", "OURS")}')
 
 
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        (CONTROL + 'set = { imbalance = "smoet" }', "not 'smoet'"),
+        (CONTROL + 'tune = { imbalance = ["none", "weights", "smoet"] }', "not 'smoet'"),
+        (OURS + 'set = { countvectorizer__analyzer = "cahr" }', "Got 'cahr'"),
+    ],
+)
+def test_a_bad_value_is_refused_before_any_other_entry_is_fitted(study, fits, entry, message):
+    with pytest.raises(bench.InputError, match=f"cannot be fitted on a: .*{message}"):
+        study(f'datasets = ["a.csv"]\n[predictors.mosaic]\n{entry}')
+    assert "mosaic" not in {task.entrant.name for task in fits}
+    assert [len(task.split.dataset) for task in fits][-2:] == [42, 160]
+
+
+def test_a_value_that_only_needs_many_windows_is_not_refused(study):
+    rows = study(f'datasets = ["a.csv"]\n{OURS}set = {{ countvectorizer__min_df = 50 }}')
+    assert rows["auc"].item() > 0.5
+
+
 def test_a_failure_is_named_and_the_others_finish(study, folder):
+    with (folder / "study_method.py").open("a") as file:
+        file.write("model.set_params(multinomialnb__alpha=-1)")
     with pytest.raises(bench.PredictorError, match="Ours"):
         study(
-            f'datasets = ["a.csv", "b.csv"]\n{OURS}set = {{ multinomialnb__alpha = -1 }}\n{CONTROL}'
+            f'datasets = ["a.csv", "b.csv"]\n{OURS}{CONTROL}'
             "[transfer]\n[learning_curve]\nshares = [0.5]"
         )
     assert set(pd.read_csv(folder / "out/results.csv")["predictor"]) == {"control-composition"}
