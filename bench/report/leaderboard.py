@@ -116,11 +116,13 @@ def board_page(board: Board, level: int = 1) -> list[Block]:
 
 
 def setting(board: Board) -> str:
-    copies = board["tested_also_in_training"]
-    return (
-        f"{evaluation(board)} The seed is {board['seed']}, and the training data holds a copy of "
-        f"{counted(copies, 'test window') if copies else 'no test window'}."
-    )
+    return f"{evaluation(board)} The seed is {board['seed']}. {copies(board)}"
+
+
+def copies(board: Board) -> str:
+    if count := board["tested_also_in_training"]:
+        return f"The training data also holds {counted(count, 'test window')}."
+    return "No test window also occurs in training."
 
 
 def evaluation(board: Board) -> str:
@@ -140,9 +142,9 @@ def ranking_table(board: Board) -> Table:
     first, *rest = ("mcc", "auc", "auprc") if pooled else ("auc", "matched_auc", "auprc")
     header = ["Rank", "Predictor", TITLES[first], "Gap to leader", "Gap to best control"]
     header += [TITLES[name] + " (pooled)" * pooled for name in rest]
-    if copies := board["tested_also_in_training"]:
+    if count := board["tested_also_in_training"]:
         rest.append("auc_without_copies")
-        header.append(f"AUC without the {copies:,} copies of training windows")
+        header.append(f"AUC without the {count:,} copies of training windows")
     rows = board["rows"]
     columns = [
         [str(row["rank"] or ABSENT) for row in rows],

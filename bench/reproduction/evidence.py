@@ -5,7 +5,7 @@ from collections.abc import Sequence, Sized
 
 from bench.report.comparison import Row
 from bench.report.document import ABSENT, Block, Heading, Notes, Paragraph, Table
-from bench.report.leaderboard import evaluation
+from bench.report.leaderboard import copies, evaluation
 from bench.reproduction.arithmetic import IMPOSSIBLE, NOT_CHECKED, POSSIBLE
 from bench.reproduction.figures import NAMES
 from bench.reproduction.tables import TITLES, figure, quoted_figure
@@ -94,8 +94,8 @@ def section(judged: Judgement) -> list[Block]:
         f"Baselines: {_baselines(judged)}",
         f"Whole-set fitting: {_whole_set(judged)}",
     ]
-    if copies := about["tested_also_in_training"]:
-        findings.append(f"The training data holds a copy of {counted(copies, 'test window')}.")
+    if about["tested_also_in_training"]:
+        findings.append(copies(about))
     findings += [f"The dataset: {remark}" for remark in (*about["notes"], *about["defects"])]
     return [Heading(claim.title), Paragraph(" ".join(setting)), Notes(findings), _runs(judged)]
 
