@@ -1,18 +1,27 @@
 """The tables and conclusions of the RAM-ESVM paper, and what whole-set fitting does on S51."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from bench.report.document import Block, Heading, Notes, Paragraph, Table
+import numpy as np
+
+from bench.drawing import BLUE, GREY, ORANGE
+from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import Drawing
 from bench.reproduction.claims import Claim
 from bench.reproduction.runs import Measurements, Run
 from bench.reproduction.tables import figure, judge, table
+
+if TYPE_CHECKING:
+    import matplotlib.figure
 
 TITLE = "RAM-ESVM (Chen, Xing and Zou 2017) and other methods on S51"
 DATASET = "S51"
 DATASETS = (DATASET,)
 METHODS = ("ram-esvm", "m6a-hpcs", "ram-npps", "targetm6a")  # that `runs` has in ten folds
 SHOWN = ("sen", "spe", "acc", "mcc")
+LEAK = "figures/whole-set-fitting.png"
+WAYS = ("Fitted inside each fold", "Fitted on all windows first", "The same, labels shuffled")
 
 
 def jackknife(predictor: str) -> Run:
@@ -106,6 +115,7 @@ def sections(measured: Measurements, claims: list[Claim]) -> list[Block]:
             "nothing to learn, so all that exceeds 50% is the leak."
         ),
         _diagnostic(measured),
+        Figure(LEAK, "Accuracy on S51 with and without whole-set fitting"),
         Notes(
             [
                 "A published figure that is reached only this way is consistent with whole-set "
@@ -117,7 +127,29 @@ def sections(measured: Measurements, claims: list[Claim]) -> list[Block]:
 
 
 def drawings(measured: Measurements) -> list[Drawing]:
-    return []
+    accuracies = {
+        name: [measured.rows.get(way, {}).get("acc") for way in three_ways(run)]
+        for name, run in IN_FOLD.items()
+    }
+    return [Drawing(LEAK, _leak_bars, list(accuracies.items()), (9, 5))]
+
+
+def _leak_bars(canvas: "matplotlib.figure.Figure", methods: list[Any]) -> None:
+    """The bars start at 50%, which is what guessing reaches on these equal classes."""
+    names, accuracies = zip(*methods, strict=True)
+    axes, places = canvas.subplots(), np.arange(len(names))
+    for turn, percents in enumerate(100 * np.array(accuracies, float).T):
+        bars = axes.barh(
+            places + 0.27 * (turn - 1), percents - 50, 0.25, 50, color=(BLUE, ORANGE, GREY)[turn]
+        )
+        bars.set_label(WAYS[turn])
+        axes.bar_label(bars, [f"{value:.1f}" for value in percents], padding=3, fontsize=9)
+    axes.axvline(50, color="black", linewidth=0.8)
+    axes.set_yticks(places, names)
+    axes.set(xlabel="Accuracy on S51 in %, where guessing gives 50", ylim=(len(names) - 0.5, -0.5))
+    axes.margins(x=0.08)
+    axes.grid(axis="y", visible=False)
+    canvas.legend(loc="outside upper right", ncols=len(WAYS))
 
 
 def _diagnostic(measured: Measurements) -> Table:
@@ -125,10 +157,5 @@ def _diagnostic(measured: Measurements) -> Table:
         row = measured.rows.get(run, {})
         return f"{figure('acc', row.get('acc'))} ({figure('mcc', row.get('mcc'))})"
 
-    header = [
-        "Method",
-        "Fitted inside each fold",
-        "Fitted on all windows first",
-        "The same, labels shuffled",
-    ]
-    return Table(header, [[name, *map(cell, three_ways(run))] for name, run in IN_FOLD.items()])
+    rows = [[name, *map(cell, three_ways(run))] for name, run in IN_FOLD.items()]
+    return Table(["Method", *WAYS], rows)
