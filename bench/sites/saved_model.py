@@ -24,6 +24,11 @@ SUFFIX = ".m6a"
 def any_entrant(predictor: Any) -> Entrant:
     """A model or its file, or else whatever `lineup.entrant` takes."""
     if isinstance(predictor, str) and predictor.lower() not in REGISTRY:
+        if predictor.endswith(".py"):
+            raise InputError(
+                f"{predictor} is a Python file. Name the estimator in it too, as in "
+                f"{Path(predictor).stem}:model."
+            )
         is_saved = predictor.lower().endswith(SUFFIX) or Path(predictor).is_file()
     else:
         is_saved = isinstance(predictor, Model | Path)

@@ -231,6 +231,11 @@ def test_damaged_exons_are_named_even_in_a_genepred_row_that_is_not_used(world, 
         read(world.fasta, world.annotation("genepred") + row)
 
 
+def test_a_damaged_first_row_of_a_genepred_file_is_no_title(world):
+    with pytest.raises(InputError, match="line 1:"):
+        read(world.fasta, "t\tchr1\t+\t1\t30\tNA\t1\t1\t1,\t30,\n" + world.annotation("genepred"))
+
+
 def test_genes_are_chosen_by_any_name(world):
     for source in {"genome": world.genome}, {"transcripts": world.fasta}:
         source["annotation"] = world.annotation("gff3")

@@ -6,7 +6,7 @@ import bench
 from bench.data.dataset import Dataset
 from bench.data.demo import simulate
 from bench.data.splits import split
-from bench.sites.saved_model import SavedModel
+from bench.sites.saved_model import SavedModel, any_entrant
 
 
 def remark(model, table):
@@ -44,3 +44,8 @@ def test_overlap_is_counted_by_gene_where_both_sides_name_genes():
 def test_windows_that_are_too_short_are_refused_before_any_work(model_path, tmp_path):
     with pytest.raises(bench.InputError, match="needs windows of 21 nt"):
         bench.run(simulate(80, 11), bench.load_model(model_path), out=tmp_path)
+
+
+def test_a_python_file_is_not_taken_for_a_damaged_model():
+    with pytest.raises(bench.InputError, match="as in my_method:model"):
+        any_entrant("my_method.py")
