@@ -170,9 +170,12 @@ class Dataset:
         These are the windows of one gene, and identical windows. A published set of windows keeps
         its few copies apart, as its papers do, so that their figures can be repeated.
         """
-        if self.genes is not None:
-            return _read_only(linked(self.copies, numbered(self.genes)))
-        return _read_only(np.arange(len(self))) if self.built_in else self.copies
+        if self.genes is None:
+            return _read_only(np.arange(len(self))) if self.built_in else self.copies
+        groups = linked(self.copies, numbered(self.genes))
+        if (transcripts := self.column("transcript")) is not None:  # some rows may lack the gene
+            groups = linked(groups, numbered(transcripts))
+        return _read_only(groups)
 
     @cached_property
     def checksum(self) -> str:

@@ -12,6 +12,7 @@ from predictors.context import CONTEXT_COLUMNS
 TEXT_COLUMNS = ("transcript", "gene", "chromosome")
 WHOLE_NUMBERS = ("position", "coverage", *CONTEXT_COLUMNS)
 UNKNOWN = ("", "na", "n/a", "#n/a", "#div/0!", "<na>", "nan", "none", "null", ".", "-")
+NO_NAME = ["NA", "#N/A", ".", "-"]  # fewer, since "na" and "nan" are genes of the fly
 
 
 def optional_columns(records: Records) -> tuple[pd.DataFrame, tuple[str, ...]]:
@@ -32,8 +33,8 @@ def optional_columns(records: Records) -> tuple[pd.DataFrame, tuple[str, ...]]:
 
 
 def _text(cells: pd.Series) -> pd.Series:
-    """R writes NA for a missing name, and all such windows would pass for one gene."""
-    return by_distinct(cells, lambda names: as_text(names).replace(["NA", "#N/A"], "")).astype(str)
+    """Windows that have a sign for a missing name would all pass for one gene."""
+    return by_distinct(cells, lambda names: as_text(names).replace(NO_NAME, "")).astype(str)
 
 
 def _numbers(records: Records, name: str) -> pd.Series:

@@ -19,6 +19,11 @@ from bench.text import quoted, read_lines
 
 MAX_WINDOWS = 1_000_000
 ID_COLUMN = re.compile(r"(.+_)?id|identifier|name|header")
+# Other programs' names for them. Unread, they would let a gene lie on both sides of a split.
+GROUP_COLUMNS = {
+    "gene": ("gene_id", "geneid", "ensembl_gene_id", "gene_name", "gene_symbol"),
+    "transcript": ("transcript_id", "ensembl_transcript_id", "tx_id", "transcript_name"),
+}
 FRAME = "the DataFrame"  # stands for a file's path in messages
 
 
@@ -106,6 +111,9 @@ def _from_table(source: str, table: pd.DataFrame) -> Records:
     unspaced = ["".join(cell.split()) for cell in table.pop(column).tolist()]
     sequences = pd.Series(unspaced, table.index, dtype=object)
     names = pd.Series("", table.index, dtype=object)
+    for name, spellings in GROUP_COLUMNS.items():
+        if name not in table and (other := next((s for s in spellings if s in table), None)):
+            table[name] = table[other]
     if id_column := _id_column(table, has_header):
         names = as_text(table.pop(id_column)).str.lstrip(">")
     optional = [name for name in OPTIONAL_COLUMNS if name in table]

@@ -126,3 +126,20 @@ def test_a_test_set_without_genes_is_not_said_to_share_none():
     training = simulate(40, 21, test=0).windows.assign(gene=lambda table: table["id"])
     (said,) = split(load_dataset(training, test=simulate(30, 21, 1, test=0))).description["notes"]
     assert said.startswith("No gene is known for 30 windows")
+
+
+def test_a_transcript_stays_together_if_only_its_sites_name_the_gene():
+    windows = simulate(80, 21, test=0).windows
+    windows["transcript"] = "t" + (windows.index // 4).astype(str)
+    windows["gene"] = ("g" + windows["transcript"]).where(windows["label"] == 1, "")
+    folds = pd.Series(split(load_dataset(windows), folds=4).fold_of)
+    assert folds.groupby(windows["transcript"]).nunique().max() == 1
+
+
+@pytest.mark.parametrize("heading", ["gene_id", "Gene name", "transcript_id"])
+def test_genes_stay_together_under_other_programs_headings(heading):
+    windows = simulate(80, 21, test=0).windows[["sequence", "label"]]
+    names = ("g" + (windows.index // 4).astype(str)).where(windows.index < 60, ".")
+    folds = pd.Series(split(load_dataset(windows.assign(**{heading: names})), folds=4).fold_of)
+    assert folds[:60].groupby(names[:60]).nunique().max() == 1
+    assert folds[60:].nunique() > 1
