@@ -95,7 +95,9 @@ class Runner:
         return [(t, f) for t in alive for f in range(t.task_count) if f not in self.done[t.key]]
 
     def run(self, workers: Workers, force: bool) -> None:
-        self._refuse_bad_settings(workers)
+        # In a short run, trying the settings first would cost more time than it could save.
+        if sum(trial.task_seconds for trial, _ in self.missing(self.trials)) > LONG_RUN:
+            self._refuse_bad_settings(workers)
         seconds = 0.0
         for trial in self.trials:
             if trial.split.protocol.tiny_folds and trial.task_count > 1:

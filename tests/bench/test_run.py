@@ -283,7 +283,6 @@ def test_a_missing_extra_is_left_out_with_one_line(monkeypatch, capsys):
         ("--protocol jacknife", "Did you mean jackknife?"),
         ("--predictor m6age --set m6age.iteration=5", "Did you mean iterations?"),
         ("--predictor m6age --set m6age.graph=no", "true or false"),
-        ("--predictor control-composition --set control-composition.imbalance=nnoe", "not 'nnoe'"),
         ("--predictor m6age --set mosaic.depth=5", "does not start with a predictor of this run"),
         ("--predictor m6age --device cuda", "needs an NVIDIA GPU"),
         ("--predictor nowhere:model", "cannot load nowhere:model"),

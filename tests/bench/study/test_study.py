@@ -133,6 +133,12 @@ def test_names_that_differ_in_case_alone_are_refused(study):
         study(f'datasets = ["a.csv"]\n{OURS}{OURS.replace("Ours", "OURS")}')
 
 
+@pytest.fixture
+def long_run(monkeypatch):
+    monkeypatch.setattr("bench.running.runner.LONG_RUN", 0)
+
+
+@pytest.mark.usefixtures("long_run")
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
@@ -148,6 +154,7 @@ def test_a_bad_value_is_refused_before_any_other_entry_is_fitted(study, fits, en
     assert [len(task.split.dataset) for task in fits][-2:] == [42, 160]
 
 
+@pytest.mark.usefixtures("long_run")
 def test_a_value_that_only_needs_many_windows_is_not_refused(study):
     rows = study(f'datasets = ["a.csv"]\n{OURS}set = {{ countvectorizer__min_df = 50 }}')
     assert rows["auc"].item() > 0.5
