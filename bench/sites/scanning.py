@@ -168,8 +168,8 @@ class Scan:
             *self.statement(),
             f"The scan read {counted(counts['transcripts'], 'transcript')} with "
             f"{counts['bases']:,} nt. It scored {counted(counts['scored'], 'candidate')}, and "
-            f"called {counts['called']:,} of them as sites. For {counts['padded']:,} of them, the "
-            "window runs past an end of the transcript.",
+            f"called {counts['called']:,} of them as sites. The window runs past an end of the "
+            f"transcript for {counted(counts['padded'], 'candidate')}.",
             f"It passed over {counted(counts['centres'] - counts['scored'], 'other position')} "
             f"with {' or '.join(self.model.centres)}, whose 5-mer is incomplete or is not one that "
             "the model scans.",
