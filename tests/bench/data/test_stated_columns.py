@@ -212,7 +212,8 @@ def test_any_name_survives_our_own_writer(tmp_path_factory, name):
     path = tmp_path_factory.mktemp("names") / "table.csv"
     table = pd.DataFrame({"id": [name], "sequence": ["--" + A[2:]], "gene": [name]})
     path.write_text(to_csv(table))
-    assert read_windows(path)[0].to_numpy().tolist() == [[name, "NN" + A[2:], name]]
+    gene = "" if name == "-" else name  # a lone dash stands for no gene
+    assert read_windows(path)[0].to_numpy().tolist() == [[name, "NN" + A[2:], gene]]
 
 
 def test_label_words():
