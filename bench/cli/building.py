@@ -64,8 +64,7 @@ def build(
 ) -> None:
     """Make a dataset from a list of m6A sites.
 
-    The non-sites come from the same transcripts as the sites. In place of a file, --transcripts
-    takes human-refseq or arabidopsis-cdna.
+    The non-sites come from the same transcripts as the sites.
 
     \b
     Example: m6a-bench build sites.bed --genome hg38.fa --gtf genes.gtf

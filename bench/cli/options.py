@@ -125,7 +125,12 @@ class ReferenceFiles:
     """Where the transcripts come from."""
 
     transcripts: Annotated[
-        Path | None, reference_option(metavar="FASTA", help="Spliced transcripts, from 5' to 3'.")
+        Path | None,
+        reference_option(
+            metavar="FASTA|NAME",
+            help="Spliced transcripts, from 5' to 3', or the built-in human-refseq or "
+            "arabidopsis-cdna.",
+        ),
     ] = None
     genome: Annotated[
         Path | None,
