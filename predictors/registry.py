@@ -168,7 +168,7 @@ REGISTRY = {
         "predictors.deepm6aseq:DeepM6ASeq",
         "convolutions and an LSTM (Zhang and Hamada 2018)",
         cost=70,
-        growth=0.7,
+        growth=0.85,
         citation="Zhang and Hamada 2018, BMC Bioinformatics 19:524",
         libraries=("torch",),
         needs=("torch", "deep"),
