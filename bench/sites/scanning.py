@@ -1,8 +1,10 @@
 """Finding and scoring candidate sites along transcripts, a bounded batch at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -69,8 +71,7 @@ def scan_reference(
     groups = batches(reference.read(reading))
     first = next(groups)  # a wrong file should fail before a model is trained
     scanner = new_scan()
-    for batch in chain([first], groups):
-        table = scanner.score(batch, on_genome=reference.annotation is not None)
+    for batch, table in _scored(scanner, chain([first], groups), reference.annotation is not None):
         if plot:
             plot.add(batch, table)
         yield table
@@ -78,6 +79,17 @@ def scan_reference(
         note(line)
     if plot:
         plot.save()
+
+
+def _scored(
+    scanner: "Scan", groups: Iterable[list[Transcript]], on_genome: bool
+) -> Iterator[tuple[list[Transcript], pd.DataFrame]]:
+    """A batch is scored while the last one is written and the next is read."""
+    with ThreadPoolExecutor(1) as scoring:
+        in_budget = copy_context().run
+        begun = ((one, scoring.submit(in_budget, scanner.score, one, on_genome)) for one in groups)
+        for (batch, table), _ in pairwise(chain(begun, [None])):
+            yield batch, table.result()
 
 
 class Scan:
