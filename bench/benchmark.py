@@ -9,7 +9,6 @@ import pandas as pd
 
 from bench.data.load import load_datasets
 from bench.data.splits import Split, checked_seed, note_unused_folds, split
-from bench.drawing import load_libraries
 from bench.errors import InputError
 from bench.files import protect
 from bench.report import publishing
@@ -93,7 +92,7 @@ def benchmark(
     store = Store(out)
     _protect_inputs(trials, store)
     store.out.mkdir(parents=True, exist_ok=True)
-    evaluation = evaluate(trials, store, jobs, scheduler, force, resume, on_fit=load_libraries)
+    evaluation = evaluate(trials, store, jobs, scheduler, force, resume)
     for trial in trials:
         if trial in evaluation.results:
             store.keep(evaluation.results[trial])

@@ -1,7 +1,7 @@
 """Runs the tasks that the store lacks, longest first, and keeps each as it finishes."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from rich.progress import TaskID
 
 from bench.console import note, progress_bars
 from bench.data.splits import Split
+from bench.drawing import load_libraries
 from bench.errors import InputError
 from bench.running.entrant import Entrant
 from bench.running.rehearsal import rehearsals, sample
@@ -53,7 +54,6 @@ def evaluate(
     scheduler: str | None = None,
     force: bool = False,
     resume: bool = False,
-    on_fit: Callable[[], None] = lambda: None,
 ) -> Evaluation:
     """A failing trial is reported and the others finish. Failures are never stored.
 
@@ -63,7 +63,7 @@ def evaluate(
         if not (trial.entrant.reusable or resume):
             # Now, so that resuming this run cannot mix its fits with an earlier one's.
             store.forget_outcomes(trial.key)
-    runner = Runner(trials, store, on_fit)
+    runner = Runner(trials, store)
     if reused := sum(not runner.missing([trial]) for trial in runner.trials):
         note(f"Reusing {reused} of {len(runner.trials)} results from {store.out}.")
     if missing := runner.missing(trials):
@@ -81,9 +81,8 @@ def evaluate(
 
 
 class Runner:
-    def __init__(self, trials: Sequence[Trial], store: Store, on_fit: Callable[[], None]) -> None:
+    def __init__(self, trials: Sequence[Trial], store: Store) -> None:
         self.store = store
-        self.on_fit = on_fit
         self.trials = sorted({t.key: t for t in trials}.values(), key=lambda t: -t.task_seconds)
         self.done = {trial.key: store.outcomes(trial.key) for trial in self.trials}
         self.failed: dict[str, str] = {}
@@ -159,6 +158,7 @@ class Runner:
                     future = workers.submit(trial.task(number, threads))
                     running[future] = Started(trial, number, threads, bar)
                     free -= threads
+            load_libraries()  # for the pages, while the first workers start
             # The time-out lets a cluster that has grown be given more.
             for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
                 trial, number, _, bar = running.pop(future)
@@ -172,7 +172,6 @@ class Runner:
     def _keep(self, trial: Trial, number: int, outcome: Outcome) -> None:
         self.store.keep_outcome(trial.key, number, outcome)
         self.done[trial.key][number] = outcome
-        self.on_fit()
         if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
             note(f"Finished {trial.title}.")
 
