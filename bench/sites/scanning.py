@@ -1,10 +1,10 @@
 """Finding and scoring candidate sites along transcripts, a bounded batch at a time."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -85,11 +85,15 @@ def _scored(
     scanner: "Scan", groups: Iterable[list[Transcript]], on_genome: bool
 ) -> Iterator[tuple[list[Transcript], pd.DataFrame]]:
     """A batch is scored while the last one is written and the next is read."""
+    in_budget = copy_context().run
+    begun: deque[tuple[list[Transcript], Future[pd.DataFrame]]] = deque()
     with ThreadPoolExecutor(1) as scoring:
-        in_budget = copy_context().run
-        begun = ((one, scoring.submit(in_budget, scanner.score, one, on_genome)) for one in groups)
-        for (batch, table), _ in pairwise(chain(begun, [None])):
-            yield batch, table.result()
+        for batch in groups:
+            begun.append((batch, scoring.submit(in_budget, scanner.score, batch, on_genome)))
+            if len(begun) > 1:
+                earlier, table = begun.popleft()
+                yield earlier, table.result()
+        yield from ((last, table.result()) for last, table in begun)
 
 
 class Scan:
