@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -64,6 +65,8 @@ def main() -> None:
     # Imports and annotations make many lasting objects. Searching them slows a scan by a fifth.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Idle BLAS threads would spin for 2²⁸ cycles in each process, while others wait for a core.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     if isinstance(sys.stdout, io.TextIOWrapper):  # as in our files, whatever the locale is
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -9,8 +9,10 @@ from bench.cli import options
 from bench.cli.output import fail_if, print_json
 from bench.console import note
 from bench.errors import InputError, choose
+from bench.running.processes import head_start
 
 
+@head_start()
 def run(
     data: options.Data,
     splitting: options.Splitting,

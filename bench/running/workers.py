@@ -1,31 +1,25 @@
 """Where tasks run: in local processes, or on a Dask cluster."""
 
-import gc
 import logging
 import os
-import signal
 import socket
-import threading
-import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Protocol
 
-import psutil
 from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from bench.console import note
 from bench.errors import InputError
 from bench.running.entrant import Entrant
+from bench.running.processes import early_process, new_process
 from bench.running.tasks import Outcome, Task, perform
 from predictors.device import require
 
 SPARE_PROCESSES = 2
-# glibc would hand a network's memory back after each batch, and spend a quarter of the fit on that.
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**29)}
 SCHEDULER_LOST = (
     "the Dask scheduler no longer answers. Finished fits are kept: start it again, and repeat the "
     "command with --resume."
@@ -67,6 +61,10 @@ class LocalWorkers:
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         self._latest: dict[ProcessPoolExecutor, tuple[str, Future[Outcome]]] = {}
         self._on_gpu: Future[Outcome] | None = None
+        if process := early_process():
+            nothing: Future[Outcome] = Future()
+            nothing.set_result({})
+            self._latest[process] = "", nothing  # idle, and for the built-in predictors
 
     def can_start(self, entrant: Entrant) -> bool:
         """Fits take turns on the GPU, as each may claim most of its memory."""
@@ -84,10 +82,7 @@ class LocalWorkers:
         # A few are kept waiting, or entrants that take turns would load their libraries each time.
         if idle and len(self._latest) >= self.cores + SPARE_PROCESSES:
             self._stop(idle[0])
-        process = ProcessPoolExecutor(
-            1, initializer=_die_with, initargs=(os.getpid(),), env=KEEP_MEMORY
-        )
-        return self._give(process, kind, task)
+        return self._give(new_process(), kind, task)
 
     def close(self) -> None:
         for process in list(self._latest):
@@ -104,26 +99,6 @@ class LocalWorkers:
         if task.entrant.uses_gpu:
             self._on_gpu = future
         return future
-
-
-def _die_with(run: int) -> None:
-    """Leave Ctrl-C to the run, and end when it ends, even if it was killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)  # standard output is for results, whatever a library prints
-    gc.set_threshold(100_000)  # the libraries load faster without collections
-
-    def watch() -> None:
-        try:
-            parent = psutil.Process(run)
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
-        finally:
-            for child in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    child.kill()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 class DaskWorkers:
