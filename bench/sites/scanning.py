@@ -35,10 +35,11 @@ def scan(
     force: bool = False,
     skip_invalid: bool = False,
     plot: str | Path | None = None,
+    data_dir: str | Path | None = None,
 ) -> pd.DataFrame:
     """Every scored site of the transcripts, or of a genome with its annotation, as one table."""
     protect([plot], [model, transcripts, genome, gtf])
-    reference = open_reference(transcripts, genome, gtf, genes, skip_invalid)
+    reference = open_reference(transcripts, genome, gtf, genes, skip_invalid, data_dir)
     tables = scan_reference(
         reference, lambda: Scan(load_model(model), specificity, all_motifs, force), plot
     )
@@ -51,7 +52,7 @@ def open_reference(
     gtf: Source | None,
     genes: Sequence[str],
     skip_invalid: bool,
-    data_dir: Path | None = None,
+    data_dir: str | Path | None,
 ) -> Reference:
     """The user's files. A name that is no file may be that of a built-in set of transcripts."""
     if isinstance(transcripts, str | Path) and not Path(transcripts).exists():

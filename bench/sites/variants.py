@@ -47,6 +47,7 @@ def variants(
     force: bool = False,
     skip_invalid: bool = False,
     plot: str | Path | None = None,
+    data_dir: str | Path | None = None,
 ) -> pd.DataFrame:
     """A row for each variant and each site whose window it changes.
 
@@ -54,7 +55,7 @@ def variants(
     and `plot` draws their map.
     """
     protect([plot], [model, vcf, transcripts, genome, gtf])
-    reference = open_reference(transcripts, genome, gtf, genes, skip_invalid)
+    reference = open_reference(transcripts, genome, gtf, genes, skip_invalid, data_dir)
     return judge_variants(
         reference, lambda: Scan(load_model(model), specificity, all_motifs, force), vcf, site, plot
     )

@@ -58,10 +58,9 @@ def test_a_built_in_reference_is_scanned_by_its_name(model, genome, tmp_path, mo
         "".join(f">{n}\n{genome.spliced(n)}\n" for n in genome.isoforms)
     )
     gtf = genome.save(tmp_path)["gtf"]
-    monkeypatch.setattr(
-        "bench.data.built_in.read_reference", lambda *_: Reference(fasta, None, gtf)
-    )
-    named = bench.scan(model, "human-refseq", genes="long")
+    mirrored = {("human-refseq", tmp_path): Reference(fasta, None, gtf)}
+    monkeypatch.setattr("bench.data.built_in.read_reference", lambda *asked: mirrored[asked])
+    named = bench.scan(model, "human-refseq", genes="long", data_dir=tmp_path)
     assert len(named) and named.equals(bench.scan(model, fasta, gtf=gtf, genes="long"))
 
 
