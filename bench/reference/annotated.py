@@ -32,6 +32,7 @@ class Annotated:
     coding: tuple[int, int] | None = None  # on the genome, from the lowest base to the highest
     may_omit_stop: bool = False  # true of GTF, although gffread's includes the stop codon
     is_complete: bool | None = None  # whether the coding region has both ends, if the file says
+    lacks_start: bool = False  # the file says so, and an AUG at the cut is then no start codon
 
     def placement(self) -> Placement:
         """Exons that touch or overlap are one exon."""
@@ -71,7 +72,7 @@ class Annotated:
         needs_start = first > 2 if self.is_complete is None else self.is_complete
         needs_stop = last < len(rna) - 3 if self.is_complete is None else self.is_complete
         in_frame = stop is not None and (stop - first) % 3 == 0
-        has_start = rna.startswith(START_CODON, first)
+        has_start = rna.startswith(START_CODON, first) and not self.lacks_start
         if needs_start and in_frame and rna.startswith(RARE_START_CODONS, first):
             has_start = is_open(rna, first, last - 2)
         if (needs_start and not has_start) or (needs_stop and stop is None):

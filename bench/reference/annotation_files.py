@@ -62,9 +62,13 @@ class _Rows:
                 if not line or line[0] == "#":
                     continue
             if "\t" in line:
-                yield line.split("\t")
+                row = line.split("\t")
             else:
-                yield line.split(None, 8 if GFF_ROW.match(line) else -1)
+                row = line.split(None, 8 if GFF_ROW.match(line) else -1)
+            # The third field is always a word, so it shows whether R or a spreadsheet quoted them.
+            if len(row) > 2 and '"' in row[2]:
+                row = [field.replace('\\"', '"').strip().strip('"') for field in row]
+            yield row
 
 
 def _transcripts(rows: _Rows, aliases: dict[str, str]) -> list[Annotated]:

@@ -14,7 +14,8 @@ EXONS = {"exon", "pseudogenic_exon", "noncoding_exon"}
 CODING = {"cds", "start_codon", "stop_codon"}
 UNTRANSLATED = {"utr", "5utr", "3utr", "five_prime_utr", "three_prime_utr"}
 PARTS = EXONS | CODING | UNTRANSLATED
-PARTIAL_MARKS = ("partial=true", 'partial "true"', "cds_start_NF", "cds_end_NF")
+NO_START_MARK = "cds_start_NF"
+PARTIAL_MARKS = ("partial=true", 'partial "true"', NO_START_MARK, "cds_end_NF")
 
 GTF_TRANSCRIPT = re.compile(r'transcript_id(?<![^;\s"]transcript_id) +"*([^";\s][^";\n]*|)')
 GTF_ATTRIBUTE = re.compile(r'(\w+) +"*([^";\n]*)')
@@ -35,6 +36,7 @@ class _Parts:
     has_start_row: bool = False
     has_stop_row: bool = False
     is_partial: bool = False
+    lacks_start: bool = False
 
     def add(self, kind: str, row: Row) -> None:
         start, end = int(row[3]), int(row[4])
@@ -50,6 +52,7 @@ class _Parts:
             self.has_stop_row = True
         elif kind == "cds" and not self.is_partial:
             self.is_partial = any(mark in row[8] for mark in PARTIAL_MARKS)
+            self.lacks_start = self.is_partial and NO_START_MARK in row[8]
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         """The exons. SGD and the bacterial genomes have no rows for them."""
@@ -60,6 +63,7 @@ class _Parts:
         transcript.exons = self
         transcript.coding = (min(self.coding), max(self.coding)) if self.coding else None
         transcript.may_omit_stop &= not self.has_stop_row
+        transcript.lacks_start = self.lacks_start
         if self.is_partial or (self.has_start_row and self.has_stop_row):
             transcript.is_complete = not self.is_partial
         return transcript

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import io
 import re
@@ -54,6 +55,16 @@ def test_every_format_gives_the_same_from_a_genome_and_from_transcripts(world, k
 def test_dialects_of_gtf(world, change):
     transcripts, _ = read(world.fasta, change(world.annotation("gtf")))
     assert_as_made(transcripts, world.genes)
+
+
+@pytest.mark.parametrize("kind", ["gtf", "gff3", "genepred"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
+@pytest.mark.parametrize("escape", [{}, {"doublequote": False, "escapechar": "\\"}])
+def test_an_annotation_that_was_saved_with_quotes(world, kind, quoting, escape):
+    lines = [line for line in world.annotation(kind).splitlines() if not line.startswith("#")]
+    rows = [[int(f) if f.isdecimal() else f for f in line.split("\t")] for line in lines]
+    csv.writer(saved := io.StringIO(), delimiter="\t", quoting=quoting, **escape).writerows(rows)
+    assert read(world.fasta, saved.getvalue())[0] == read(world.fasta, world.annotation(kind))[0]
 
 
 @pytest.mark.skipif(not shutil.which("gffread"), reason="needs gffread")
@@ -161,6 +172,14 @@ def test_letters_at_the_cut_of_a_coding_region_are_a_codon_only_in_its_frame(
         f">t\n{mrna}", row.format("exon", 1, len(mrna)) + row.format("CDS", first, last)
     )
     assert found.placement and (found.start_codon, found.stop_codon) == codons
+
+
+@pytest.mark.parametrize("attributes", ['transcript_id "t"; tag "{}";', "Parent=t;tag=basic,{}"])
+@pytest.mark.parametrize(("tag", "start"), [("cds_start_NF", None), ("cds_end_NF", 0)])
+def test_a_methionine_at_a_marked_cut_is_no_start_codon(attributes, tag, start):
+    row = "1\tx\t{}\t1\t{}\t.\t+\t.\t" + attributes.format(tag) + "\n"
+    (found,), _ = read(">t\nATGCCTAACCCCTAGCCCCC", row.format("exon", 20) + row.format("CDS", 15))
+    assert found.placement and (found.start_codon, found.stop_codon) == (start, 12)
 
 
 @pytest.mark.parametrize(
