@@ -20,6 +20,7 @@ from bench.text import check_size, read_lines
 SEPARATORS = "\t;,| "
 OPENING_ROWS = 200  # enough to tell the separator, or what a sheet or a column holds
 BLOCK_ROWS = 20_000  # equal cells of one block share their memory
+COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # and not a spreadsheet's error, such as #NAME?
 
 Row = list[str]  # trimmed cells, with no empty ones at the end
 Rows = dict[int, Row]  # by the row number that the user sees; empty rows are left out
@@ -85,7 +86,7 @@ def under_header(header: Row, grid: Grid) -> pd.DataFrame:
     if header:
         alike = grid[grid[0].to_numpy() == header[0]]
         grid = _without(grid, [number for number, row in rows(alike) if row == header])
-    comments = grid.index[[cell.startswith("#") for cell in grid[0].tolist()]]
+    comments = grid.index[[bool(COMMENT.match(cell)) for cell in grid[0].tolist()]]
     if len(comments) < len(grid):  # otherwise they are ids, such as #1
         grid = _without(grid, list(comments))
     if header and _has_row_names(header, grid):

@@ -219,3 +219,10 @@ def test_any_name_survives_our_own_writer(tmp_path_factory, name):
 def test_label_words():
     cells = pd.Series(["1", "TRUE", "pos", "1,0", "0", "−1.0", "No", "2", ""])
     assert label_values(cells).fillna(9).tolist() == [1, 1, 1, 1, 0, 0, 0, 9, 9]
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#NAME?", "#REF!"])
+def test_a_row_that_begins_with_a_spreadsheet_error_is_no_comment(file, error):
+    rows = [f"{first},GCUAGGACUUC,{label}" for first, label in (("a", 1), (error, 0), ("# c", 1))]
+    windows, _ = read_labelled(file("\n".join(["gene,sequence,label", *rows])))
+    assert windows["label"].tolist() == [1, 0]
