@@ -169,7 +169,9 @@ def _place_coordinates(site_list: SiteList, kept: Batch, find: Finder) -> Placed
 
 
 def _found(site_list: SiteList, find: Finder, origin: int, flipped: bool) -> Iterator[Found]:
-    usable = np.flatnonzero(site_list.rows["fate"] > Fate.LOW_COVERAGE)
+    # Where a negative is only "not reported", a row with too few reads must not become one.
+    passed_over = Fate.LOW_COVERAGE if site_list.has_non_sites else Fate.OTHER_MODIFICATION
+    usable = np.flatnonzero(site_list.rows["fate"] > passed_over)
     for block in blocks(len(usable), BLOCK_ROWS):
         rows = site_list.rows.iloc[usable[block]]
         rows = rows.assign(position=rows["position"] - origin)
@@ -188,8 +190,8 @@ def _judged(site_list: SiteList, kept: Batch, found: Iterator[Found], origin: in
         motifs = sites.motifs()
         is_a = np.array([motif[2] == "A" for motif in motifs.categories], bool)[motifs.codes]
         is_drach = motifs.isin(DRACH)
-        here = np.select([is_drach, is_a], [stated[rows], Fate.NOT_DRACH], Fate.NOT_AN_A)
-        np.maximum.at(fates, rows, here.astype(np.int8))
+        here = np.select([is_drach, is_a], [Fate.SITE, Fate.NOT_DRACH], Fate.NOT_AN_A)
+        np.maximum.at(fates, rows, np.minimum(stated[rows], here.astype(np.int8)))
         hits.append(np.stack([sites.index, sites.position, rows])[:, is_drach])
     index, position, rows = np.concatenate(hits, axis=1)
     return Placed(site_list, Sites(kept, index, position), rows, fates, origin)

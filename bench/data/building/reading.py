@@ -10,14 +10,16 @@ from pandas.api.types import is_numeric_dtype, union_categoricals
 
 from bench.data.building.layouts import BED_METHYL, Layout, is_site_row, layout_of, spread
 from bench.data.building.site_lists import SiteList, Thresholds, from_coordinates, from_windows
-from bench.data.readers import Reading, label_values, read_labelled
-from bench.data.readers.tables import OPENING_ROWS, Row, Rows, is_workbook, sheet_rows, text_rows
+from bench.data.readers import Reading, label_values, read_labelled, tables
+from bench.data.readers.tables import COMMENT, OPENING_ROWS, Row, Rows
 from bench.errors import InputError
 from bench.text import opened, quoted, read_lines
 
 BLOCK_ROWS = 500_000
 MAX_ROWS = 100_000_000
-MAX_POSITION = 2**31 - 1
+LARGEST = {"position": 2**31 - 1, "coverage": np.inf, "level": 100, "probability": 1}
+# What may stand between the thousands of a whole number. A coverage of 12.333 may be a mean.
+THOUSANDS = {"position": r"[,.\s'’]", "coverage": r"[,\s'’]"}  # noqa: RUF001
 M6A = r"(?i)(a|m6a|6ma|28871)(,.*)?"  # modkit adds the motif after a comma
 STRANDS = {"+": "+", "1": "+", "+1": "+", "-": "-", "−": "-", "–": "-", "-1": "-"}
 NO_STRAND = (".", "*", "?", "")
@@ -26,12 +28,14 @@ TEXT_ROLES = ("name", "strand", "modification", "label")
 
 
 def read_site_list(path: Path, thresholds: Thresholds, sheet: str | None = None) -> SiteList:
-    if is_workbook(path):
-        opening, lines = sheet_rows(path, sheet, is_site_row), []
+    if path.is_fifo():  # its first rows would be gone once its layout is known
+        raise InputError(f"{path} is a pipe. Save the list as a file, which may be gzipped.")
+    if tables.is_workbook(path):
+        opening, lines = tables.sheet_rows(path, sheet, is_site_row), []
     else:
         with opened(path) as handle:
             lines = list(islice(handle, OPENING_ROWS))
-        opening = text_rows(path, lines, is_site_row)
+        opening = tables.text_rows(path, lines, is_site_row)
     layout = layout_of(opening)
     if layout is None:
         return _read_windows(path, sheet)
@@ -41,7 +45,7 @@ def read_site_list(path: Path, thresholds: Thresholds, sheet: str | None = None)
     elif layout.is_bed and len(lines[layout.first_row - 1].split()) > max(layout.columns.values()):
         blocks = _cells_of_bed(path, layout, lines[layout.first_row - 1])
     else:
-        blocks = _cells_of_rows(path, text_rows(path, read_lines(path), is_site_row), layout)
+        blocks = _cells_of_rows(path, tables.text_rows(path, read_lines(path), is_site_row), layout)
     rows = _stacked([_values(path, cells, layout) for cells in blocks])
     if rows.empty:
         raise InputError(f"{path} has no rows of sites")
@@ -65,6 +69,7 @@ def _read_windows(path: Path, sheet: str | None) -> SiteList:
 def _cells_of_rows(path: Path, rows: Rows, layout: Layout) -> Iterator[pd.DataFrame]:
     """The cells by role, indexed by row number."""
     rows = {n: row for n, row in rows.items() if n >= layout.first_row and row != layout.header}
+    rows = {n: row for n, row in rows.items() if not COMMENT.match(row[0])}
     if layout.columns == BED_METHYL:
         rows = {number: spread(row) for number, row in rows.items()}
     elif layout.header:
@@ -81,7 +86,7 @@ def _under(path: Path, header: Row, rows: Rows) -> Rows:
     if all(len(row) == len(header) + 1 and row[0].isdecimal() for row in rows.values()):
         return {number: row[1:] for number, row in rows.items()}  # R's row names have no heading
     for number, row in rows.items():
-        if len(row) > len(header) and not row[0].startswith("#"):  # as after a decimal comma
+        if len(row) > len(header):  # as after a decimal comma
             raise InputError(f"{path}: row {number} has more cells than the header")
     return rows
 
@@ -116,12 +121,14 @@ def _cells_of_bed(path: Path, layout: Layout, first_line: str) -> Iterator[pd.Da
 def _values(path: Path, cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """The columns of a `SiteList`'s rows."""
     text = {role: _words(cells[role]) for role in TEXT_ROLES if role in cells}
+    is_nameless = (text["name"] == "") & (cells["start"] != "")  # as under a merged cell
+    _refuse(path, cells["start"], is_nameless, "has no chromosome or transcript beside it")
     is_data = ~text["name"].str.fullmatch(r"#.*|(track|browser)\b.*|\x1a?").astype(bool)
     cells, text = cells[is_data], {role: words[is_data] for role, words in text.items()}
 
-    start = _numbers(path, cells["start"], "position", MAX_POSITION, whole=True)
+    start = _numbers(path, cells["start"], "position")
     if "end" in cells:
-        span = _numbers(path, cells["end"], "position", MAX_POSITION, whole=True) - start
+        span = _numbers(path, cells["end"], "position") - start
         problem = "ends a range that is not one base long. Give single bases, not peaks."
         _refuse(path, cells["end"], ~span.isin([0, 1]), problem)
         start -= layout.is_bed & (span == 0)
@@ -135,9 +142,9 @@ def _values(path: Path, cells: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     if "label" in text:
         rows["label"] = label_values(text["label"].astype(str))
         _refuse(path, cells["label"], rows["label"].isna(), "is not a label")
-    for role, most in {"level": 100, "coverage": np.inf, "probability": 1}.items():
+    for role in ("level", "coverage", "probability"):
         if role in cells:
-            rows[role] = _numbers(path, cells[role], role, most)
+            rows[role] = _numbers(path, cells[role], role)
     return rows
 
 
@@ -149,23 +156,20 @@ def _words(cells: pd.Series) -> pd.Series:
     )
 
 
-def _numbers(
-    path: Path, cells: pd.Series, kind: str, most: float, whole: bool = False
-) -> pd.Series:
-    """Numbers from 0 to `most`. Whole ones are required, and the others are NaN where empty."""
+def _numbers(path: Path, cells: pd.Series, kind: str) -> pd.Series:
+    """Positions are required, and the other numbers are NaN where empty."""
     numbers, is_empty = cells, False
     if not is_numeric_dtype(cells):
         text = cells.str.strip()
-        if kind in ("position", "coverage"):
-            text = text.str.replace(r"(?<=\d)[,.\s'’](?=\d{3}(?!\d))", "", regex=True)  # noqa: RUF001
+        if kind in THOUSANDS:
+            text = text.str.replace(rf"(?<=\d){THOUSANDS[kind]}(?=\d{{3}}(?!\d))", "", regex=True)
         else:
             text = text.str.replace(",", ".").str.rstrip("% ")
-        numbers, is_empty = (
-            pd.to_numeric(text, errors="coerce"),
-            text.str.lower().isin(EMPTY) & (not whole),
-        )
-    is_valid = numbers.between(0, most) & ((numbers % 1 == 0) if whole else True)
-    _refuse(path, cells, ~(is_valid | is_empty), f"is not a {kind}")
+        numbers = pd.to_numeric(text, errors="coerce")
+        is_empty = text.str.lower().isin(EMPTY) & (kind != "position")
+    _refuse(path, cells, ~(numbers.between(0, LARGEST[kind]) | is_empty), f"is not a {kind}")
+    if kind in THOUSANDS:
+        _refuse(path, cells, numbers % 1 > 0, f"is not a whole number, as a {kind} must be")
     return numbers
 
 

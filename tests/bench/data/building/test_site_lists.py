@@ -1,6 +1,7 @@
 """Every kind of site list gives the same sites, or a refusal that names the cause."""
 
 import gzip
+import os
 
 import numpy as np
 import pandas as pd
@@ -137,6 +138,38 @@ def test_a_row_at_0_percent_is_never_a_site(world, listed, line, header):
         bench.build(path, **world.reference, min_level=0)
 
 
+def test_a_site_with_too_few_reads_is_no_negative(world, listed):
+    other_a = world.adenosines.drop(world.candidates.index).head(3).assign(reads=5)
+    sites = world.sites.assign(reads=np.resize([5, 50], len(world.sites)))
+    path = listed(pd.concat([sites, other_a]), "{chromosome},{end},{reads}", "chr,pos,reads\n")
+    table = bench.build(path, **world.reference, negatives="all")
+    positives, negatives = classes(table)
+    assert positives == places(sites.query("reads == 50"))
+    assert negatives and not negatives & places(sites)
+    assert table.attrs["rows"]["low_coverage"] == len(sites) - len(positives) + len(other_a)
+
+
+@pytest.mark.parametrize(("cell", "reads"), [("25.000", 25), ("1,250", 1250), ("1 250", 1250)])
+def test_coverage_as_programs_write_it(world, listed, cell, reads):
+    path = listed(world.sites, "{chromosome};{end};" + cell, "chr;pos;coverage\n")
+    assert set(bench.build(path, **world.reference)["coverage"].dropna()) == {reads}
+
+
+def test_a_row_that_is_commented_out_is_no_site(world, listed):
+    rows = world.sites.assign(gene=np.resize(["a", "#N/A", "# b"], len(world.sites)))
+    path = listed(rows, "{gene},{chromosome},{end}", "gene,chr,pos\n")
+    table = bench.build(path, **world.reference, negatives="all")
+    assert classes(table)[0] == places(rows.query("gene != '# b'"))
+
+
+def test_a_pipe_is_refused_and_not_read_in_part(world, listed):
+    out, into = os.pipe()
+    with os.fdopen(into, "wb") as writing:
+        writing.write(listed(world.sites, BED6).read_bytes() * 10)
+    with os.fdopen(out), pytest.raises(bench.InputError, match="is a pipe"):
+        bench.build(f"/dev/fd/{out}", **world.reference)
+
+
 def test_m6anet_is_read_by_its_probability(world, listed):
     chances = np.resize([0.9, 0.89, 0.1, 0.09], len(world.candidates))
     rows = world.candidates.assign(chance=chances)
@@ -181,6 +214,9 @@ def test_a_list_that_does_not_fit_is_refused_with_the_cause(world, listed, edit,
         ("{chromosome}\t{start}\t99999", "", "single bases"),
         (BED6, "chr1\t5\t6\tx\t.\t+\n\nchr1\tfive\t6\tx\t.\t+\n", "row 3: 'five'"),
         (BED6, "chr1\tNA\t6\tx\t.\t+\n", "row 1: 'NA'"),
+        (",{end}", "chr,pos\nchr1,5\n", "row 3: .* has no chromosome or transcript"),
+        ("{chromosome},{end},12.333", "chr,pos,coverage\n", "'12.333' is not a whole number"),
+        ("{chromosome},{end},25.5", "chr,pos,coverage\n", "'25.5' is not a whole number"),
         ("", "chr,pos\n", "no rows"),
         ("{motif},{start}x", "a,b\n", "not a BED file"),
         ("{chromosome},{end},50,80", "chr,pos,coverage,level\n", "no unmethylated row"),
