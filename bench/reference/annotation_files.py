@@ -12,7 +12,7 @@ from bench.reference.names import Chromosomes
 from bench.text import Source, opened, quoted
 
 IS_GFF3 = re.compile(r'"?\w+=')
-GFF_ROW = re.compile(r"\S+\s[^\t]*\s\S+\s+\d+\s+\d+\s+\S+\s+[-+.?]\s+[012.]\s+(.*)")
+GFF_ROW = re.compile(r"\S+\s[^\t]*\s+\S+\s+\d+\s+\d+\s+\S+\s+[-+.?]\s+[012.]\s+(.*)")
 # Loose, so that a damaged first row is refused and not passed over as a title.
 GENEPRED_ROW = re.compile(r"([^\t]*\t|\S+\s+)?\S+\s+\S+\s+[-+.]\s+\d\S*(\s+\S+){6}")
 POSITIONS = re.compile(r"[0-9]{1,12}+(?:, *+[0-9]{1,12}+)*+")

@@ -17,8 +17,8 @@ PARTS = EXONS | CODING | UNTRANSLATED
 NO_START_MARK = "cds_start_NF"
 PARTIAL_MARKS = ("partial=true", 'partial "true"', NO_START_MARK, "cds_end_NF")
 
-GTF_TRANSCRIPT = re.compile(r'transcript_id(?<![^;\s"]transcript_id) +"*([^";\s][^";\n]*|)')
-GTF_ATTRIBUTE = re.compile(r'(\w+) +"*([^";\n]*)')
+GTF_TRANSCRIPT = re.compile(r'transcript_id(?<![^;\s"]transcript_id)\s+"*([^";\s][^";\n]*|)')
+GTF_ATTRIBUTE = re.compile(r'(\w+)\s+"*([^";\n]*)')
 GFF3_ID = re.compile(r"ID=(?<![^;\s\"]ID=)([^;\n\"]*)")
 GFF3_PARENT = re.compile(r"Parent=([^;\n\"]*)")
 GFF3_ATTRIBUTE = re.compile(r"(\w+)=([^;\n\"]*)")

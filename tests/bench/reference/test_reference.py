@@ -49,8 +49,9 @@ def test_every_format_gives_the_same_from_a_genome_and_from_transcripts(world, k
         lambda text: re.sub(r".*start_codon.*\n", "", text).replace("stop_codon", "CDS"),
         lambda text: text + 'chr1\tx\texon\t1\t9\t.\t+\t.\tgene_id "t"; transcript_id ""; a "b";\n',
         lambda text: text + text,
+        lambda text: text.replace("\texon\t", "\t exon \t").replace("_id ", "_id\xa0"),
     ],
-    ids=["spaces", "unsorted", "no codon rows", "stop in CDS", "empty id", "twice"],
+    ids=["spaces", "unsorted", "no codon rows", "stop in CDS", "empty id", "twice", "odd spaces"],
 )
 def test_dialects_of_gtf(world, change):
     transcripts, _ = read(world.fasta, change(world.annotation("gtf")))
