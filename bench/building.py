@@ -64,7 +64,7 @@ def build(
 
     table = table.astype(dict.fromkeys(table.filter([*CONTEXT_COLUMNS, "coverage"]), "Int64"))
     if output is not None:
-        write_text(Path(output).expanduser(), to_csv(table))
+        write_text(Path(output), to_csv(table))
     table.attrs["rows"] = row_counts(placed)
     return table
 

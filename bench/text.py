@@ -43,6 +43,10 @@ def opened(source: Source, name: str | None = None) -> Iterator[TextIO]:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
 
 
+def name_of(source: Source, for_stream: str) -> str:
+    return str(source) if isinstance(source, str | Path) else for_stream
+
+
 def _decoded(raw: io.BufferedReader) -> TextIO:
     stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
     return io.TextIOWrapper(stream, encoding="utf-8-sig")
@@ -74,7 +78,7 @@ def listing(names: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     """1 window, or 1,200 windows."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def span(counts: Iterable[int]) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from bench.data.dataset import Numbers
 from bench.errors import InputError
 from predictors.sequences import UNKNOWN, Codes, words
 from predictors.threads import blocks
@@ -24,8 +25,6 @@ REPEAT_RUN = 9  # bases in a row that equal the base one period before
 NEIGHBOURS = 64  # of the other places that hold a word; keeps common words from costing n²
 BLOCK_BASES = 4_000_000
 OUTSIDE = 255
-
-Numbers = NDArray[np.int64]
 
 
 def similar_groups(codes: Codes) -> Numbers:

@@ -10,14 +10,13 @@ from bench.reference.names import Chromosomes, TranscriptNames
 from bench.reference.placement import Placement
 from bench.reference.records import GenomeAsTranscripts, NotASequence
 from bench.reference.reference import Reference
-from bench.reference.sites import GenomePositions, Sites
+from bench.reference.sites import Sites
 from bench.reference.transcript import Transcript, batches, one_per_gene
 
 __all__ = [
     "Account",
     "Chromosomes",
     "GenomeAsTranscripts",
-    "GenomePositions",
     "NotASequence",
     "Placement",
     "Reference",

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from pathlib import Path
 from typing import TypeVar
 
 from bench.errors import InputError
@@ -23,7 +22,7 @@ from bench.reference.names import (
 )
 from bench.reference.records import read_records
 from bench.reference.transcript import Transcript
-from bench.text import Source, opened, quoted
+from bench.text import Source, name_of, opened, quoted
 
 NOT_ANNOTATED = "that the annotation lacks"
 
@@ -67,14 +66,14 @@ class Reference:
     def _annotation(self) -> Annotation:
         if self.annotation is None:
             return Annotation([], Chromosomes([]))
-        return read_annotation(self.annotation, _name(self.annotation, self.annotation_name))
+        return read_annotation(self.annotation, name_of(self.annotation, self.annotation_name))
 
     @cached_property
     def _annotated_names(self) -> TranscriptNames:
         return TranscriptNames(one.name for one in self._annotation.transcripts)
 
     def _from_genome(self, genome: Source, account: Account) -> Iterator[Transcript]:
-        name, is_empty = _name(genome, self.name), True
+        name, is_empty = name_of(genome, self.name), True
         with opened(genome, name) as handle:
             chosen = of_genes(self._annotation.transcripts, self.genes)
             for transcript in spliced(handle, name, chosen, self.chromosomes(), account):
@@ -85,7 +84,7 @@ class Reference:
             raise InputError(f"No transcript could be spliced from {name}. {reasons}")
 
     def _from_records(self, source: Source, account: Account) -> Iterator[Transcript]:
-        name = _name(source, self.name)
+        name = name_of(source, self.name)
         times_seen: Counter[str] = Counter()
         with opened(source, name) as handle:
             records = read_records(handle, name, self.skip_invalid, account)
@@ -158,7 +157,3 @@ def _unique(name: str, times_seen: Counter[str]) -> str:
     """`name`, numbered if it has been used."""
     times_seen[name] += 1
     return name if times_seen[name] == 1 else _unique(f"{name}_{times_seen[name]}", times_seen)
-
-
-def _name(source: Source, for_stream: str) -> str:
-    return str(source) if isinstance(source, str | Path) else for_stream

@@ -50,16 +50,43 @@ class Sites:
         sites = cls(batch, index, offsets - batch.offsets[index])
         return sites[~sites.is_padded(5)]
 
-    @staticmethod
+    @classmethod
     def from_genome(
+        cls,
         transcripts: Sequence[Transcript],
         chromosome: ArrayLike,
         position: ArrayLike,
         strand: ArrayLike | None = None,
         chromosomes: Chromosomes | None = None,
     ) -> tuple["Sites", Integers]:
-        """`GenomePositions.on`, for positions that are looked up once."""
-        return GenomePositions(chromosome, position, strand, chromosomes).on(transcripts)
+        """A site for each row and each transcript with an exon there, and each site's row.
+
+        A strand other than + or - means either. `chromosomes` adds an annotation's aliases.
+        """
+        batch, spelled = _as_batch(transcripts), pd.Categorical(chromosome)
+        exons = batch.placed_exons
+        ours = [one.placement.chromosome if one.placement else "" for one in batch]
+        theirs = [(chromosomes and chromosomes.find(n)) or n for n in map(str, spelled.categories)]
+        # With the chromosomes laid end to end, each exon finds its rows by bisection.
+        numbers = pd.factorize(pd.Index(map(chromosome_key, ours + theirs)))[0]
+        origin = numbers[exons.transcript] * CHROMOSOME_SPAN
+        keys = np.append(numbers[len(ours) :], -1)[spelled.codes] * CHROMOSOME_SPAN
+        keys += np.asarray(position, np.int64)
+        order = np.argsort(keys, kind="stable")
+        low, high = np.searchsorted(keys[order], [origin + exons.start, origin + exons.end])
+
+        counts = high - low
+        exon = np.repeat(np.arange(len(counts)), counts)
+        rows = order[np.arange(len(exon)) + (high - counts.cumsum())[exon]]
+        if strand is not None:
+            stated = pd.Categorical(strand)[rows]
+            agrees = np.where(exons.is_forward[exon], stated != "-", stated != "+")
+            exon, rows = exon[agrees], rows[agrees]
+        genomic = keys[rows] - origin[exon]
+        into = np.where(
+            exons.is_forward[exon], genomic - exons.start[exon], exons.end[exon] - 1 - genomic
+        )
+        return cls(batch, exons.transcript[exon], exons.position[exon] + into), rows
 
     def __len__(self) -> int:
         return len(self.index)
@@ -156,52 +183,6 @@ class Sites:
     @property
     def _to_end(self) -> Integers:
         return self.transcripts.lengths[self.index] - 1 - self.position
-
-
-class GenomePositions:
-    """Rows of a site list or a VCF, sorted once so that each exon finds its own by bisection."""
-
-    def __init__(
-        self,
-        chromosome: ArrayLike,
-        position: ArrayLike,
-        strand: ArrayLike | None = None,
-        chromosomes: Chromosomes | None = None,
-    ) -> None:
-        """A strand other than + or - means either. `chromosomes` adds an annotation's aliases."""
-        spelled = pd.Categorical(chromosome)
-        names = [str(name) for name in spelled.categories]
-        if chromosomes is not None:
-            names = [chromosomes.find(name) or name for name in names]
-        # Two spellings of one chromosome get one number.
-        self._numbers: dict[str, int] = {}
-        numbers = [self._numbers.setdefault(chromosome_key(n), len(self._numbers)) for n in names]
-        keys = np.array([*numbers, -1])[spelled.codes] * CHROMOSOME_SPAN + np.asarray(position)
-        self._rows = np.argsort(keys, kind="stable")
-        self._keys = keys[self._rows]
-        self._strand = None if strand is None else pd.Categorical(strand)
-
-    def on(self, transcripts: Sequence[Transcript]) -> tuple[Sites, Integers]:
-        """A site for each row and each transcript with an exon there, and each site's row."""
-        batch = _as_batch(transcripts)
-        exons, absent = batch.placed_exons, len(self._numbers)
-        names = [t.placement.chromosome if t.placement else "" for t in batch]
-        numbers = np.array([self._numbers.get(chromosome_key(n), absent) for n in names], np.int64)
-        origin = numbers[exons.transcript] * CHROMOSOME_SPAN
-        low, high = np.searchsorted(self._keys, [origin + exons.start, origin + exons.end])
-
-        counts = high - low
-        exon = np.repeat(np.arange(len(counts)), counts)
-        hits = np.arange(len(exon)) + (high - counts.cumsum())[exon]
-        if self._strand is not None:
-            strand = self._strand[self._rows[hits]]
-            agrees = np.where(exons.is_forward[exon], strand != "-", strand != "+")
-            exon, hits = exon[agrees], hits[agrees]
-        genomic = self._keys[hits] - origin[exon]
-        into = np.where(
-            exons.is_forward[exon], genomic - exons.start[exon], exons.end[exon] - 1 - genomic
-        )
-        return Sites(batch, exons.transcript[exon], exons.position[exon] + into), self._rows[hits]
 
 
 def regions(from_start_codon: ArrayLike, from_stop_codon: ArrayLike) -> pd.Categorical:

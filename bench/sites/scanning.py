@@ -19,7 +19,7 @@ from bench.sites.formats import without_internals
 from bench.sites.metagene import metagene_positions
 from bench.sites.model import DEFAULT_SPECIFICITY, Model, as_share
 from bench.sites.plot import Plot
-from bench.text import Source
+from bench.text import Source, counted
 from predictors.sequences import BASES, DRACH, word_names
 
 
@@ -223,7 +223,3 @@ def _with_orfs(sites: Sites) -> Sites:
     """For a model that cannot use exons, a transcript with no stop codon is a bare sequence."""
     views = [one.at_level("mrna") if one.stop_codon is None else one for one in sites.transcripts]
     return Sites(views, sites.index, sites.position)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

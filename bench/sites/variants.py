@@ -15,10 +15,10 @@ from bench.sites.choosing import load_model
 from bench.sites.edits import LONGEST_CHANGE, Editor, Fate
 from bench.sites.effects import effect_table
 from bench.sites.model import DEFAULT_SPECIFICITY, Model
-from bench.sites.scanning import Scan, counted, open_reference
+from bench.sites.scanning import Scan, open_reference
 from bench.sites.site_map import map_named_site
 from bench.sites.vcf import Variant, read_vcf
-from bench.text import Source, quoted
+from bench.text import Source, counted, quoted
 
 # A VCF is taken to be of another assembly if both that many and that share of REFs are wrong.
 MANY_WRONG, SHARE_WRONG = 5, 0.1

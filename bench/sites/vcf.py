@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from bench.errors import InputError
 from bench.reference.letters import as_rna
-from bench.text import Source, opened, quoted
+from bench.text import Source, name_of, opened, quoted
 
 MOST_VARIANTS = 10_000_000  # twice as many as one human genome has
 BASES_ONLY = re.compile("[ACGTUNRYSWKMBDHV]+", re.IGNORECASE)
@@ -38,7 +37,7 @@ class Variant(NamedTuple):
 
 
 def read_vcf(source: Source) -> list[Variant]:
-    name = str(source) if isinstance(source, str | Path) else "the VCF"
+    name = name_of(source, "the VCF")
     variants: list[Variant] = []
     with opened(source, name) as lines:
         for number, line in enumerate(lines, 1):

@@ -5,22 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from bench.data.building.placing import Placed
 from bench.data.building.site_lists import Fate, SiteList
-from bench.data.dataset import OUTCOME_COLUMNS
+from bench.data.dataset import OUTCOME_COLUMNS, Mask, Numbers
 from bench.data.readers import distinct
 from bench.errors import InputError, choose
 from bench.reference import Sites
 from bench.reference.letters import LONGEST, SHORTEST
-from bench.reference.names import accession
 from predictors.sequences import decode
 
 NEGATIVES = ("matched", "all")
 MAX_BASES = 500_000_000
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -95,7 +91,7 @@ def _listed(placed: Placed) -> pd.DataFrame:
     return rows.assign(index=placed.sites.index, position=placed.sites.position)
 
 
-def _keys(table: pd.DataFrame) -> NDArray[np.int64]:
+def _keys(table: pd.DataFrame) -> Numbers:
     return table["index"].to_numpy(np.int64) << 32 | table["position"].to_numpy(np.int64)
 
 
@@ -115,8 +111,7 @@ def window_table(candidates: pd.DataFrame, placed: Placed, design: Design) -> pd
     _check(candidates, design)
 
     names, genes = sites.each("name"), sites.each("gene")
-    accessions = np.array([accession(one.name) for one in sites.transcripts], object)
-    ids = accessions[sites.index] + ":" + (sites.position + 1).astype(str).astype(object)
+    ids = sites.each("accession") + ":" + (sites.position + 1).astype(str).astype(object)
     table = pd.DataFrame(
         {
             "id": distinct(ids.tolist()),

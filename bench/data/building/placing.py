@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bench.data.building.site_lists import Fate, SiteList
+from bench.data.dataset import Numbers
 from bench.errors import InputError
 from bench.reference import (
     Account,
@@ -27,7 +28,6 @@ MIN_SHARE_OF_A = 0.9
 SHIFTS = (1, -1, 2, -2)  # tried to explain a refusal
 BLOCK_ROWS = 1_000_000
 
-Numbers = NDArray[np.int64]
 Found = tuple[Sites, Numbers]  # sites, and the row that each comes from
 Finder = Callable[[pd.DataFrame], Found]
 

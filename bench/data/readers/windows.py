@@ -35,11 +35,9 @@ def read_windows(source: Input, reading: Reading = Reading()) -> Windows:
     return _table(_valid_records(source, reading))
 
 
-def read_labelled(source: Input, reading: Reading = Reading(), label: int | None = None) -> Windows:
-    """As `read_windows`, with the stated `label` and `part`. `label` labels the whole file."""
+def read_labelled(source: Input, reading: Reading = Reading()) -> Windows:
+    """As `read_windows`, with the stated `label` and `part`."""
     records = _valid_records(source, reading)
-    if label is not None:
-        return _one_class(records, label, _count_labelled_otherwise(records, label))
     labels, label_notes = stated_labels(records)
     parts, part_notes = stated_parts(records)
     return _table(records, (*label_notes, *part_notes), label=labels, part=parts)
