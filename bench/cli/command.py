@@ -1,4 +1,4 @@
-"""What we add to Typer: options in groups, help in sections, and no option given twice."""
+"""What we add to Typer: options in groups, help in sections, and plainer refusals."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -15,8 +15,14 @@ from bench.errors import InputError
 
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Refuses an option that takes one value and is given two, where the last would win."""
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        """Refuses a value without an option, and a second value that would replace the first."""
+        values, stray, given = self.make_parser(ctx).parse_args(list(args))
+        if stray and "help" not in values:
+            example = (self.help or "").partition("\b")[2]
+            raise InputError(
+                f"{stray[0]!r} is not expected. Is an option missing before it? Each option takes "
+                f"one value, and --help lists them.{example}"
+            )
         for option, count in Counter(given).items():
             if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
                 raise InputError(f"{option.opts[0]} is given {count} times, and takes one value")

@@ -10,7 +10,12 @@ from bench.console import note
 
 
 def list_all(data_dir: options.DataDir = None, as_json: options.Json = False) -> None:
-    """Show the built-in datasets and predictors."""
+    """Show the built-in datasets and predictors.
+
+    The columns train and test count a dataset's windows, which are short stretches of RNA. The
+    core datasets are those of --dataset core, a local one needs no download, and audit explains
+    the defects. The default predictors take part in a run without --predictor.
+    """
     from bench.data.catalogue import list_datasets
     from bench.report.terminal import print_frame
     from bench.running.built_in import list_predictors

@@ -39,6 +39,11 @@ class ReferenceFiles(options.ReferenceFiles):
     def open(self, choice: ModelChoice) -> "Reference":
         from bench.sites.scanning import open_reference
 
+        if not (self.transcripts or self.genome):
+            raise InputError(
+                "Name the transcripts with --transcripts: a FASTA file, or the built-in "
+                "human-refseq or arabidopsis-cdna. Or give --genome with --gtf."
+            )
         transcripts, genome, gtf = map(_source, self.inputs)
         genes = self.genes or ()
         return open_reference(transcripts, genome, gtf, genes, choice.skip_invalid, choice.data_dir)
@@ -140,6 +145,8 @@ def variants(
     ] = None,
 ) -> None:
     """Predict what genetic variants do to m6A sites.
+
+    It needs a VCF file or --site, and the transcripts and the model as scan takes them.
 
     \b
     Example: m6a-bench variants a.vcf --genome g.fa --gtf g.gtf --species human
