@@ -139,7 +139,7 @@ def test_the_largest_change_is_what_scanning_the_changed_sequence_gives(page, hu
     follow(page, "tbody a")
     at, new = positions(page)[0], column(page, "Base")[0][-1]
     changed = from_python(human, letters[: at - 1] + new + letters[at:]).set_index("position")
-    assert column(page, "New score")[0] == f"{changed['score'][site]:.3f}"
+    assert column(page, "New score")[0] == f"{changed['score'][site]:.4f}"
 
 
 def test_the_form_asks_for_the_organism_and_offers_nothing_unfit(page):
