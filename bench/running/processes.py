@@ -3,11 +3,13 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from multiprocessing import resource_tracker
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -36,13 +38,28 @@ def early_process() -> "ProcessPoolExecutor | None":
 def head_start() -> Iterator[None]:
     """The first worker loads its libraries while the block loads its own and reads the data."""
     process = new_process()
-    process.submit(_load_what_every_fit_needs)
     _started_early.append(process)
     try:
+        with holding_ctrl_c():
+            process.submit(_load_what_every_fit_needs)
         yield
     finally:
         if unused := early_process():
             unused.shutdown(kill_workers=True)
+
+
+@contextmanager
+def holding_ctrl_c() -> Iterator[None]:
+    """A worker that starts in the block is deaf to Ctrl-C even before `_become_worker`."""
+    if sys.platform == "win32":  # which has no signal masks
+        yield
+        return
+    resource_tracker.ensure_running()  # its own start would lift the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _load_what_every_fit_needs() -> None:

@@ -15,7 +15,7 @@ from joblib.externals.loky.process_executor import BrokenProcessPool
 from bench.console import note
 from bench.errors import InputError
 from bench.running.entrant import Entrant
-from bench.running.processes import early_process, new_process
+from bench.running.processes import early_process, holding_ctrl_c, new_process
 from bench.running.tasks import Outcome, Task, perform
 from predictors.device import require
 
@@ -94,8 +94,9 @@ class LocalWorkers:
         process.shutdown(kill_workers=True)
 
     def _give(self, process: ProcessPoolExecutor, kind: str, task: Task) -> Future[Outcome]:
-        future = process.submit(perform, task)
-        self._latest[process] = kind, future
+        with holding_ctrl_c():
+            future = process.submit(perform, task)
+            self._latest[process] = kind, future
         if task.entrant.uses_gpu:
             self._on_gpu = future
         return future

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -17,6 +19,35 @@ class Model:
     def decision_function(self, sequences):
         return [s.count("GA") for s in sequences]
 """
+
+# The first worker of a fresh interpreter also starts the trackers of its semaphores.
+INTERRUPTING = """
+import signal, time, psutil
+from contextlib import closing, nullcontext
+from bench.data.demo import simulate
+from bench.data.splits import split
+from bench.running.built_in import BuiltIn
+from bench.running.processes import head_start
+from bench.running.trials import Trial
+from bench.running.workers import LocalWorkers
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
+task = Trial(split(simulate(40, 11)), BuiltIn.named("control-motif")).task(0, 1)
+with {start}, closing(LocalWorkers(1)) as workers:
+    future = workers.submit(task)
+    while not future.done():
+        for child in psutil.Process().children():
+            child.send_signal(signal.SIGINT)
+        time.sleep(0.02)
+    future.result()
+"""
+
+
+@pytest.mark.parametrize("start", ["head_start()", "nullcontext()"])
+def test_a_worker_leaves_ctrl_c_to_the_run_from_its_first_moment(start):
+    script = INTERRUPTING.format(start=start)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
 def test_a_head_start_gives_one_process_that_has_its_libraries():
