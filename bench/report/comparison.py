@@ -7,7 +7,7 @@ from typing import Any
 from bench.data.protocols import PROTOCOLS
 from bench.running.store import Result
 from bench.scoring import metrics
-from bench.scoring.statistics import gap
+from bench.scoring.statistics import Estimate, gap
 from predictors.registry import CONTROLS, REGISTRY
 
 Board = dict[str, Any]
@@ -44,11 +44,14 @@ def compare(results: Sequence[Result]) -> Board:
             entry["rank"] = 1 + sum(other.value > own.value for other in estimates.values())
         for role, rival in rivals.items():
             if own and rival and rival != result.predictor:
-                found = gap(own, estimates[rival], max(family_sizes[role], 1))
-                entry |= {f"{role}_gap{end}": v for end, v in zip(ENDS, found, strict=True)}
+                entry |= gap_columns(role, own, estimates[rival], max(family_sizes[role], 1))
         rows.append(entry)
     rows.sort(key=lambda entry: (entry["rank"] or math.inf, entry["predictor"]))
     return {**results[0].split, "ranked_by": "mcc" if pooled else "auc", **rivals, "rows": rows}
+
+
+def gap_columns(role: str, own: Estimate, rival: Estimate, family: int) -> Row:
+    return {f"{role}_gap{end}": v for end, v in zip(ENDS, gap(own, rival, family), strict=True)}
 
 
 def row(result: Result) -> Row:

@@ -63,7 +63,9 @@ def document(blocks: Sequence[Block]) -> str:
 
 def text(words: str) -> str:
     """`words` as they read. A sign that TeX's own fonts lack is written as its Unicode number."""
-    signs = "".join(map(_sign, unicodedata.normalize("NFC", " ".join(words.split()))))
+    plain = unicodedata.normalize("NFC", " ".join(words.split()))
+    # TeX would join two hyphens into a dash.
+    signs = "{}".join("".join(map(_sign, part)) for part in re.split("(?<=-)(?=-)", plain))
     return re.sub(r"(?<![^\s(])-(?=\d)", lambda _: _SIGNS["−"], signs)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bench.report.comparison import Board, Row, is_control
-from bench.text import listing, span
+from bench.text import counted, listing, span
 from predictors.registry import REGISTRY
 
 NOTABLE_FALL = 0.1  # from AUC to matched AUC
+FEWEST_TESTED = 10  # of each class. With five, a guess beats a constant in 7% of runs, not 2.5%.
 
 
 def verdict(board: Board) -> str:
@@ -20,9 +21,9 @@ def verdict(board: Board) -> str:
         and f"This board is outdated: a later run on {board['dataset']} had other data or folds.",
         board["simulated"] and "These data are simulated.",
         without_copies([board], leader),
-        _lead(leader, list(rows.values()), board["ranked_by"]),
+        too_few(board) or _lead(leader, list(rows.values()), board["ranked_by"]),
     ]
-    if board["control"] and methods:
+    if board["control"] and methods and not too_few(board):
         sentences.append(_against_control(rows[board["control"]], methods, board["ranked_by"]))
         sentences.append(_matched(methods[0], board))
     return " ".join(filter(None, sentences))
@@ -31,6 +32,16 @@ def verdict(board: Board) -> str:
 def distinguishable(row: Row, role: str) -> bool:
     """Whether the interval of the gap to the "leader" or the "control" leaves out zero."""
     return row[f"{role}_gap_low"] > 0 or row[f"{role}_gap_high"] < 0
+
+
+def too_few(board: Board) -> str:
+    """Nothing, unless a class has too few test windows to show their spread."""
+    sites = board["tested_positives"]
+    fewest, noun = min((sites, "site"), (board["tested"] - sites, "non-site"))
+    return (
+        f"With only {counted(fewest, noun)} tested, the intervals are too narrow, and cannot show "
+        "that one entry is better than another."
+    ) * (fewest < FEWEST_TESTED)
 
 
 def without_copies(splits: Sequence[Board], row: Row) -> str:

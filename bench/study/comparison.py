@@ -17,7 +17,6 @@ from bench.report.ranking import Ranking
 from bench.running.store import Result
 from bench.running.trials import Trial
 from bench.scoring import metrics
-from bench.scoring.statistics import gap
 from bench.study import dataset_page
 from bench.study.overlap import overlap_notes
 from bench.study.section import FIGURES, Report, Run, Section
@@ -68,8 +67,8 @@ class Comparison(Section):
             reference = references.get(run.trial.split)
             if reference and row["predictor"] != self.plan.reference:
                 family = len(entries[row["dataset"]]) - 1
-                found = gap(metrics.scored_auc(result.scores), reference, family)
-                row |= dict(zip(dataset_page.GAP_COLUMNS, found, strict=True))
+                own = metrics.scored_auc(result.scores)
+                row |= comparison.gap_columns("reference", own, reference, family)
             if "tuned" in result.run:
                 row["tuned"] = json.dumps(result.run["tuned"])
             rows.append(row | {"curves": metrics.curves(result.scores)})

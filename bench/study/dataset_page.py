@@ -10,20 +10,22 @@ import pandas as pd
 from bench.data.splits import Split
 from bench.files import slug
 from bench.report import leaderboard
-from bench.report.comparison import Row
+from bench.report.comparison import ENDS, Row
 from bench.report.document import Block, Figure, Heading, Notes, Paragraph, Table
 from bench.report.figures import comparison_drawings
 from bench.report.leaderboard import TITLES, calls_table, entry_name, metric_column, number
-from bench.report.verdict import without_copies
+from bench.report.verdict import too_few, without_copies
 from bench.study.section import FIGURES, Report
 from bench.text import counted
 
-GAP_COLUMNS = ("reference_gap", "reference_gap_low", "reference_gap_high")
 DRAWN = ("predictor", "auc", "matched_auc", "reference_gap", "curves")  # how their columns begin
 
 
 def report(runs: pd.DataFrame, splits: Sequence[Split], reference: str) -> Report:
     """`runs` has a row for each entry and seed, and `splits` a split for each seed."""
+    if (clean := runs["tested_also_in_training"] == 0).any() and not clean.all():
+        for end in ENDS:  # or the mean would leave out the seeds that test no copy
+            runs.loc[clean, f"auc_without_copies{end}"] = runs[f"auc{end}"]
     rows = [_mean_row(own) for _, own in runs.groupby("predictor", sort=False)]
     rows.sort(key=lambda row: row["predictor"] != reference)
     board: Row = splits[0].description | {"rows": rows, "reference": reference}
@@ -32,9 +34,10 @@ def report(runs: pd.DataFrame, splits: Sequence[Split], reference: str) -> Repor
     drawn = [{k: v for k, v in row.items() if k.startswith(DRAWN)} for row in rows]
     intervals, curves = comparison_drawings(stem, name, drawn, "auc", "reference")
     copies = without_copies([split.description for split in splits], rows[0])
+    setting = [copies, leaderboard.evaluation(board), too_few(board), _what_varied(splits)]
     blocks: list[Block] = [
         Heading(name),
-        Paragraph(f"{copies} {leaderboard.evaluation(board)} {_what_varied(splits)}".strip()),
+        Paragraph(" ".join(filter(None, setting))),
         _ranking_table(board, name),
         *[calls_table(name, rows)] * any("mcc" in row for row in rows),
         Figure(intervals.file, f"{name}: each entry's AUC, and its gap to {reference}."),

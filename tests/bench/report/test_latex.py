@@ -15,6 +15,7 @@ def test_signs_keep_their_meaning():
     assert latex.text("Müller, m⁶A Δ 中 ram-1 -0.5") == (
         r"M\"{u}ller, m\ensuremath{^6}A \ensuremath{\Delta} {[}U+4E2D] ram-1 \ensuremath{-}0.5"
     )
+    assert latex.text("--folds a---b 1–2") == "-{}-folds a-{}-{}-b 1--2"
 
 
 def test_captions_and_labels_are_distinct_and_the_best_is_bold():

@@ -109,6 +109,19 @@ def test_the_verdict_follows_the_results(skills, words):
     assert words in verdict(compare(results(skills)))
 
 
+@pytest.mark.parametrize(("rare", "noun"), [(1, "site"), (0, "non-site")])
+def test_no_winner_is_declared_on_a_handful_of_one_class(rare, noun):
+    """With one site tested, a guess would be said to beat a constant in 37% of runs."""
+    scarce = np.flatnonzero(DATA.is_test & (DATA.labels == rare))
+
+    def said(count):
+        dataset = DATA.subset(np.setdiff1d(np.arange(len(DATA)), scarce[count:]))
+        return verdict(compare(results({"a": 9, "control-motif": 0}, dataset)))
+
+    assert f"With only 9 {noun}s tested" in said(9) and not re.search("ahead|beats", said(9))
+    assert "a beats" in said(10) and "With only" not in said(10)
+
+
 def test_gaps_are_corrected_within_their_family():
     def widths(skills):
         row = next(row for row in compare(results(skills))["rows"] if row["predictor"] == "b")

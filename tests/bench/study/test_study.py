@@ -128,6 +128,25 @@ def test_copies_across_a_given_split_are_counted(study, folder):
         assert pd.read_csv(folder / "out" / file)["tested_also_in_training"].tolist() == [13]
 
 
+def test_seeds_that_test_no_copy_count_in_the_auc_without_copies(study, folder, add_card):
+    windows = simulate(100, 11, test=0).windows
+    windows = pd.concat([windows, windows[:2]], ignore_index=True)
+    fasta = [
+        f">{'pos' if w.label else 'neg'}{w.Index}\n{w.sequence}\n" for w in windows.itertuples()
+    ]
+    add_card("twins", {"train": "".join(fasta)})
+    rows = study(f'datasets = ["twins"]\nprotocol = "holdout"\nseeds = [0, 1, 2, 3, 4]\n{CONTROL}')
+    assert 0 < rows["auc_without_copies"].count() < 5
+    fair = rows["auc_without_copies"].fillna(rows["auc"]).mean()
+    assert f"has an AUC of {fair:.3f} without the 0 to" in (folder / "out/study.md").read_text()
+
+
+def test_a_study_says_when_its_intervals_rest_on_too_few_windows(study, folder):
+    pd.read_csv(folder / "a.csv").groupby(["part", "label"]).head(5).to_csv(folder / "x.csv")
+    study(f'datasets = ["x.csv"]\n{CONTROL}')
+    assert "With only 5 non-sites tested" in (folder / "out/study.md").read_text()
+
+
 def test_names_that_differ_in_case_alone_are_refused(study):
     with pytest.raises(bench.InputError, match="two entries are called OURS"):
         study(f'datasets = ["a.csv"]\n{OURS}{OURS.replace("Ours", "OURS")}')
