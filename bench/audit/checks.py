@@ -14,6 +14,7 @@ from bench.data.splits import Split
 from bench.running.built_in import BuiltIn
 from bench.running.trials import Trial, evaluate_here
 from bench.scoring.metrics import scored_auc
+from bench.scoring.statistics import ALPHA, Z, auc_error
 from predictors.sequences import BASES
 
 MAX_RATIO = 1.5
@@ -123,17 +124,14 @@ def detectable_gap(dataset: Dataset, split: Split) -> Finding:
     """The smallest AUC gap that a paired test at 5% finds with the stated power."""
     labels = dataset.labels[split.is_tested]
     positives, negatives, a = int(labels.sum()), int((labels == 0).sum()), REFERENCE_AUC
-    # Hanley and McNeil (1982), with their two terms averaged so that the classes count alike.
-    covariance = (a / (2 - a) + 2 * a**2 / (1 + a)) / 2 - a**2
-    variance = (a * (1 - a) + (positives + negatives - 2) * covariance) / (positives * negatives)
-    errors = NormalDist().inv_cdf(0.975) + NormalDist().inv_cdf(POWER)
-    gap = errors * math.sqrt(2 * variance * (1 - CORRELATION))
+    error = auc_error(a, positives, negatives) * math.sqrt(2 * (1 - CORRELATION))
+    gap = (Z + NormalDist().inv_cdf(POWER)) * error
     text = (
         f"{len(labels):,} test windows can detect an AUC gap of about {gap:.3f} between two "
         f"predictors near AUC {a}. Each test window moves the accuracy by "
         f"{100 / len(labels):.2g} percentage points."
     )
-    assumed = {"auc": a, "correlation": CORRELATION, "power": POWER, "significance": 0.05}
+    assumed = {"auc": a, "correlation": CORRELATION, "power": POWER, "significance": ALPHA}
     return Finding(False, gap, text, assumed)
 
 

@@ -220,17 +220,14 @@ def notes(board: Board) -> list[str]:
         found.append("The intervals leave out how the fits would vary with other training data.")
     if board["has_genes"]:
         found.append("Windows of one gene are not independent, and the intervals allow for that.")
-    meanings = [
-        (meaning, [row for row in rows if row[mark]]) for mark, meaning in MARKS.items()
-    ] + [
-        (meaning, [row for row in rows if mode in str(row["imbalance"]).split("/")])
-        for mode, meaning in IMBALANCE.items()
-    ]
-    found += [meaning.format(_names(marked)) for meaning, marked in meanings if marked]
+    for mark, meaning in (MARKS | IMBALANCE).items():
+        if marked := [r for r in rows if r.get(mark) or mark in str(r["imbalance"]).split("/")]:
+            found.append(meaning.format(_names(marked)))
     return list(filter(None, [*found, *_versions(rows), *_caveats(rows)]))
 
 
-def number(metric: str, value: float | None, digits: int = 3) -> str:
+def number(metric: str, value: float | None, digits: int | None = None) -> str:
+    digits = digits or (4 if metric == "acc" else 3)  # papers are told apart by the second decimal
     if value is None or pd.isna(value):
         return ABSENT
     return f"{100 * value:.{digits - 2}f}" if metric in PERCENTAGES else f"{value:z.{digits}f}"
@@ -239,9 +236,8 @@ def number(metric: str, value: float | None, digits: int = 3) -> str:
 def with_interval(row: Row, metric: str) -> str:
     if row.get(metric) is None:
         return ABSENT
-    low, high = (number(metric, row[f"{metric}_{end}"]) for end in ("low", "high"))
-    digits = 4 if metric == "acc" else 3  # papers are told apart by the second decimal
-    return f"{number(metric, row[metric], digits)} ({low}, {high})"
+    low, high = (number(metric, row[f"{metric}_{end}"], 3) for end in ("low", "high"))
+    return f"{number(metric, row[metric])} ({low}, {high})"
 
 
 def gap(board: Board, row: Row, role: str) -> str:

@@ -50,7 +50,7 @@ def write_pages(boards: Sequence[Board], folder: Path) -> None:
         drawing.save(folder)
     for name, text in pages(boards).items():
         write_text(folder / name, text)
-    write_text(folder / FILES["html"], html_page(boards, folder))
+    write_text(folder / FILES["html"], document.html(leaderboard.whole_report(boards), folder))
     for file in _left_over(boards, folder):
         file.unlink(missing_ok=True)
 
@@ -93,19 +93,12 @@ def pages(boards: Sequence[Board]) -> dict[str, str]:
     }
 
 
-def html_page(boards: Sequence[Board], folder: Path) -> str:
-    """All boards on one page, with the figures from `folder` inside it."""
-    return document.html(leaderboard.whole_report(boards), folder)
-
-
 def drawings(boards: Sequence[Board]) -> list[Drawing]:
-    own = [drawing for board in boards for drawing in board_drawings(board)]
+    own = []
+    for board in boards:
+        stem, title = f"figures/{leaderboard.page_name(board)}", leaderboard.title(board)
+        own += comparison_drawings(stem, title, board["rows"], board["ranked_by"])
     return own + leaderboard.overview_drawings(boards)
-
-
-def board_drawings(board: Board) -> list[Drawing]:
-    stem = f"figures/{leaderboard.page_name(board)}"
-    return comparison_drawings(stem, leaderboard.title(board), board["rows"], board["ranked_by"])
 
 
 def outdated(folder: Path) -> list[str]:

@@ -23,15 +23,11 @@ def print_board(board: Board) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(f"{board['title']}: {verdict(board)}\n")
     shown = [name for name in SHOWN if any(row.get(name) is not None for row in board["rows"])]
-    titles = [TITLES[name] for name in shown]
     rows = [
-        [
-            leaderboard.entry_name(row),
-            *(leaderboard.number(m, row.get(m), 4 if m == "acc" else 3) for m in shown),
-        ]
+        [leaderboard.entry_name(row), *(leaderboard.number(m, row.get(m)) for m in shown)]
         for row in board["rows"]
     ]
-    print_rows(["Predictor", *titles], rows)
+    print_rows(["Predictor", *(TITLES[name] for name in shown)], rows)
     console.print("", leaderboard.setting(board), *leaderboard.notes(board), "", sep="\n")
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Self
 
 from bench.errors import InputError
+from bench.scoring.statistics import auc_error
 from bench.text import quoted
 
 # The first of these that a claim quotes is the one that it is compared by.
@@ -61,11 +62,8 @@ def standard_error(metric: str, value: float, positives: int, negatives: int) ->
     """
     windows = positives + negatives
     match metric:
-        case "auc":  # Hanley and McNeil 1982, with the classes treated alike (Newcombe 2006)
-            area = _off_the_edge(value, min(positives, negatives))
-            shared = (1 - area) / (2 - area) + area / (1 + area)
-            variance = area * (1 - area) * (1 + (windows / 2 - 1) * shared)
-            return math.sqrt(variance / (positives * negatives))
+        case "auc":
+            return auc_error(_off_the_edge(value, min(positives, negatives)), positives, negatives)
         case "mcc":  # on a balanced test set, MCC is close to 2 ACC - 1
             as_if_balanced = 4 * positives * negatives / windows
             return 2 * _rate_error((1 + value) / 2, as_if_balanced)

@@ -53,13 +53,8 @@ IMBALANCE = {"weights": m6age("S21")} | {
 
 
 def runs() -> list[Run]:
-    groups = [
-        *map(methods, DATASETS),
-        *map(classifiers, BALANCED),
-        *map(ablation, DATASETS),
-        IMBALANCE,
-    ]
-    return [run for group in groups for run in group.values()]
+    groups = [*map(methods, DATASETS), *map(classifiers, BALANCED), *map(ablation, DATASETS)]
+    return [run for group in (*groups, IMBALANCE) for run in group.values()]
 
 
 def conclusions(measured: Measurements, claims: list[Claim]) -> list[str]:

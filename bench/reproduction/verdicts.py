@@ -53,9 +53,8 @@ class Judgement:
     @property
     def whole_set(self) -> dict[str, tuple[Row, Row]]:
         """For each method that was run both ways, its rows without the leak and with it."""
-        runs = _baselines(self.claim, self.baseline_names) | {
-            self.claim.run.predictor: self.claim.run
-        }
+        own = self.claim.run
+        runs = _baselines(self.claim, self.baseline_names) | {own.predictor: own}
         fair, leaked = self._rows(runs), self._rows({n: run.leaking for n, run in runs.items()})
         return {name: (fair[name], leaked[name]) for name in leaked if name in fair}
 

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Protocol
 
 from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 from joblib.externals.loky.process_executor import BrokenProcessPool
@@ -26,21 +25,7 @@ SCHEDULER_LOST = (
 )
 
 
-class Workers(Protocol):
-    shares_cores: bool  # whether one task can use the cores that others leave idle
-
-    @property
-    def cores(self) -> int: ...
-
-    def can_start(self, entrant: Entrant) -> bool:
-        """Whether, with a core free, a task of this entrant may be submitted now."""
-
-    def submit(self, task: Task) -> Future[Outcome]: ...
-
-    def close(self) -> None: ...
-
-
-def start_workers(jobs: int | None, scheduler: str | None, needs_gpu: bool = False) -> Workers:
+def start_workers(jobs: int | None, scheduler: str | None, needs_gpu: bool = False) -> "Workers":
     if scheduler:
         return DaskWorkers(scheduler)  # where each fit checks its own worker's GPU
     try:
@@ -53,7 +38,7 @@ def start_workers(jobs: int | None, scheduler: str | None, needs_gpu: bool = Fal
 class LocalWorkers:
     """One executor for each process, so that a crash fails one task and not its neighbours."""
 
-    shares_cores = True
+    shares_cores = True  # one task can use the cores that others leave idle
 
     def __init__(self, cores: int) -> None:
         self.cores = cores
@@ -137,6 +122,9 @@ class DaskWorkers:
         with suppress(OSError):
             self._client.close(timeout=5)
         logging.getLogger("distributed.client").removeFilter(_has_no_traceback)
+
+
+Workers = LocalWorkers | DaskWorkers
 
 
 def _has_no_traceback(record: logging.LogRecord) -> bool:

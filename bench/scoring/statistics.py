@@ -70,6 +70,12 @@ def wilson(successes: float, trials: float) -> Interval:
     return max(float(middle - margin), 0), min(float(middle + margin), 1)
 
 
+def auc_error(area: float, positives: int, negatives: int) -> float:
+    """From the AUC alone (Hanley and McNeil 1982), with the classes alike (Newcombe 2006)."""
+    shared = ((positives + negatives) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
+    return math.sqrt(area * (1 - area) * (1 + shared) / (positives * negatives))
+
+
 def members(groups: ArrayLike | None, size: int) -> list[NDArray[np.intp]]:
     """The rows of each group; without groups, all rows are one."""
     if groups is None:

@@ -58,15 +58,12 @@ class Comparison(Section):
             for run, result in finished
             if run.place["predictor"] == self.plan.reference
         }
-        entries = defaultdict(set)
-        for run in self.runs:
-            entries[run.place["dataset"]].add(run.place["predictor"])
         rows = []
         for run, result in finished:
             row = comparison.row(result) | run.place
             reference = references.get(run.trial.split)
             if reference and row["predictor"] != self.plan.reference:
-                family = len(entries[row["dataset"]]) - 1
+                family = sum(one.runs_on(run.trial.split.dataset) for one in self.scope.entries) - 1
                 own = metrics.scored_auc(result.scores)
                 row |= comparison.gap_columns("reference", own, reference, family)
             if "tuned" in result.run:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from bench import __version__
 from bench.console import note
@@ -15,33 +15,31 @@ from bench.study.section import Section
 
 KEPT = "tasks/study.json"  # the last study's rows, which are slow to compute from its fits
 
-
-class Measurements(NamedTuple):
-    rows: list[list[Row]]  # for each section
-    failures: list[str]
+Tables = list[list[Row]]  # one for each section
 
 
-def measure(sections: Sequence[Section], store: Store, resume: bool, **where: Any) -> Measurements:
-    """`where` says where the fits run: see `evaluate`."""
+def measure(
+    sections: Sequence[Section], store: Store, resume: bool, **where: Any
+) -> tuple[Tables, list[str]]:
+    """The rows and the failures. `where` says where the fits run: see `evaluate`."""
     trials = [run.trial for section in sections for run in section.runs]
     if resume or all(trial.entrant.reusable for trial in trials):
         with suppress(OSError, ValueError, KeyError, TypeError):
             kept = json.loads((store.out / KEPT).read_bytes())
             if kept["seal"] == _seal(sections, store, kept["rows"]):
                 note(f"Reusing all results from {store.out}.")
-                return Measurements(kept["rows"], [])
+                return kept["rows"], []
 
     trials.sort(key=lambda trial: trial.entrant.process)  # a change of kind starts a new process
     evaluation = evaluate(trials, store, resume=resume, **where)
     rows = [section.measure(evaluation.results) for section in sections]
     if not evaluation.failures:
-        write_text(
-            store.out / KEPT, json.dumps({"seal": _seal(sections, store, rows), "rows": rows})
-        )
-    return Measurements(rows, evaluation.failures)
+        kept = {"seal": _seal(sections, store, rows), "rows": rows}
+        write_text(store.out / KEPT, json.dumps(kept))
+    return rows, evaluation.failures
 
 
-def _seal(sections: Sequence[Section], store: Store, rows: list[list[Row]]) -> str:
+def _seal(sections: Sequence[Section], store: Store, rows: Tables) -> str:
     """Matches only while the study's file, its runs, their stored fits and `rows` are the same."""
     runs = [
         (run.place, run.trial.key, store.stamp(run.trial.key))

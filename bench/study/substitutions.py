@@ -67,15 +67,9 @@ class Substitutions(Section):
             report.blocks.append(
                 Figure(file, f"Mean substitution map of {name} over {sites:,} sites of {dataset}.")
             )
-            data = {"title": f"{short(name)} on {short(dataset)}"}
-            report.drawings.append(
-                Drawing(
-                    file,
-                    mean_map,
-                    data | {"changes": changes.round(9).to_numpy().tolist()},
-                    (10, 2.2),
-                )
-            )
+            data: Row = {"title": f"{short(name)} on {short(dataset)}"}
+            data["changes"] = changes.round(9).to_numpy().tolist()
+            report.drawings.append(Drawing(file, mean_map, data, (10, 2.2)))
         return report
 
     def method(self) -> str:
