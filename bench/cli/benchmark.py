@@ -9,10 +9,8 @@ from bench.cli import options
 from bench.cli.output import fail_if, print_json
 from bench.console import note
 from bench.errors import InputError, choose
-from bench.running.processes import head_start
 
 
-@head_start()
 def run(
     data: options.Data,
     splitting: options.Splitting,
@@ -65,26 +63,29 @@ def run(
     \b
     Example: m6a-bench run --dataset H41 --predictor ram-npps
     """
-    from bench.benchmark import benchmark
-    from bench.report.terminal import print_board
-    from bench.running.settings import parse_settings
+    from bench.running.processes import head_start
 
-    done = benchmark(
-        data.load(),
-        predictor or None,
-        scores=_named_files(scores or []),
-        threshold=threshold,
-        **vars(splitting),
-        fit_seed=fit_seed,
-        settings=parse_settings(settings),
-        imbalance=imbalance,
-        device=device,
-        out=out,
-        jobs=jobs,
-        scheduler=scheduler,
-        force=force,
-        resume=resume,
-    )
+    with head_start():
+        from bench.benchmark import benchmark
+        from bench.report.terminal import print_board
+        from bench.running.settings import parse_settings
+
+        done = benchmark(
+            data.load(),
+            predictor or None,
+            scores=_named_files(scores or []),
+            threshold=threshold,
+            **vars(splitting),
+            fit_seed=fit_seed,
+            settings=parse_settings(settings),
+            imbalance=imbalance,
+            device=device,
+            out=out,
+            jobs=jobs,
+            scheduler=scheduler,
+            force=force,
+            resume=resume,
+        )
     if as_json:
         print_json(done.rows)
     else:

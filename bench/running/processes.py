@@ -10,26 +10,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing import resource_tracker
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from joblib.externals.loky import ProcessPoolExecutor
+import psutil
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 # glibc would hand a network's memory back after each batch, and spend a quarter of the fit on that.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**29)}
 
-_started_early: list["ProcessPoolExecutor"] = []
+_started_early: list[ProcessPoolExecutor] = []
 
 
-def new_process() -> "ProcessPoolExecutor":
-    from joblib.externals.loky import ProcessPoolExecutor
-
+def new_process() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(
         1, initializer=_become_worker, initargs=(os.getpid(),), env=KEEP_MEMORY
     )
 
 
-def early_process() -> "ProcessPoolExecutor | None":
+def early_process() -> ProcessPoolExecutor | None:
     """The one of `head_start`, once. It cannot see what a user's code has added to `sys.path`."""
     return _started_early.pop() if _started_early else None
 
@@ -70,9 +67,6 @@ def _load_what_every_fit_needs() -> None:
 
 def _become_worker(run: int) -> None:
     """Leave Ctrl-C to the run, and end when it ends, even if it was killed."""
-    import psutil
-    from joblib.externals.loky import process_executor
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # standard output is for results, whatever a library prints
     gc.set_threshold(100_000)  # the libraries load faster without collections
