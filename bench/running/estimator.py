@@ -47,7 +47,7 @@ class Estimator(Entrant):
                 f"{type(model).__name__} is not a predictor: it needs fit(sequences, labels), "
                 "and decision_function or predict_proba"
             )
-        return cls(name=origin, origin=origin, pickled=_pickled(model))
+        return cls(name=origin, origin=origin, pickled=_pickled(_unfitted_if_warm(model)))
 
     @property
     def identity(self) -> str:
@@ -85,6 +85,16 @@ class Estimator(Entrant):
         if calls is not None and (len(calls) != len(windows) or not np.isin(calls, (0, 1)).all()):
             raise ValueError("predict must give 0 or 1 for each window")
         return scores, calls
+
+
+def _unfitted_if_warm(model: Any) -> Any:
+    """With `warm_start`, a fold would go on from an earlier fit, which may have seen its test."""
+    with suppress(Exception):  # it need not follow scikit-learn's rules
+        if any(name.endswith("warm_start") and on for name, on in model.get_params().items()):
+            from sklearn.base import clone
+
+            return clone(model)
+    return model
 
 
 def scores_of(model: Any, windows: Any) -> NDArray[np.float64]:

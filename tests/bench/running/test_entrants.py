@@ -5,6 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.pipeline import make_pipeline
 
 from bench.data.demo import simulate
 from bench.data.splits import split
@@ -132,6 +135,17 @@ def test_a_named_estimator_is_read_as_its_files_are_now(tmp_path, monkeypatch, n
         monkeypatch.chdir(folder)
         result = evaluate_here(Trial(split(DATA), entrants(name)[0]))
         assert set(result.scores["score"]) == {sign}
+
+
+@pytest.mark.filterwarnings("ignore:Warm-start")
+def test_a_warm_start_brings_no_labels_into_a_fold():
+    def scores(model):
+        return evaluate_here(Trial(split(DATA), Estimator.of(model))).scores["score"].tolist()
+
+    forest = RandomForestClassifier(5, warm_start=True, random_state=0)
+    model = make_pipeline(HashingVectorizer(analyzer="char", n_features=64), forest)
+    fresh = scores(model)
+    assert scores(model.fit(DATA.sequences(np.arange(len(DATA))), DATA.labels)) == fresh
 
 
 def test_a_class_stands_for_its_estimator():
