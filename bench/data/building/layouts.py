@@ -18,7 +18,8 @@ HEADINGS = {  # the earlier of two headings wins
     "level": "level mod_ratio percent_modified fraction_modified frac fraction ratio frequency "
     "freq percent percentage stoichiometry methylation methylation_level m6a_level m6a_ratio "
     "m6a_fraction modification_level mod_level level_percent",
-    "coverage": "coverage n_reads valid_coverage nvalid_cov n_valid_cov cov depth reads agcov",
+    "coverage": "coverage n_reads valid_coverage nvalid_cov n_valid_cov cov depth reads agcov "
+    "total_reads total_coverage total_cov total_depth num_reads nreads read_depth read_coverage",
     "probability": "probability_modified",
     "modification": "modification mod_code modified_base_code",
     "label": "label class",

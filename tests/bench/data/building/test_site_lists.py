@@ -90,6 +90,7 @@ def test_a_row_on_another_isoform_is_carried_through_the_genome(world, listed):
         (METHYL.replace("{strand}", ".").replace("{code}", "{code},DRACH,2") + COUNTS, ""),
         ((METHYL + "{reads}\t{percent}").replace("\t", ";"), ""),
         ("{chromosome},{end},{code},{reads},{percent}%", "chr,pos,mod_code,depth,Mod. rate\n"),
+        ("{chromosome},{end},{code},{reads},{percent}", "chr,pos,mod_code,total_reads,meth_pct\n"),
     ],
 )
 def test_coverage_and_level_decide(world, listed, line, header, monkeypatch):
