@@ -113,12 +113,19 @@ def _named(reference: Reference, name: str) -> Transcript:
         reference = replace(reference, genes=[name])
         if reference.chromosomes().find(name):
             raise InputError(f"{quoted(name)} is a chromosome. {WHAT_A_SITE_IS}")
-    names, related = [], []
+    names, related, isoforms = [], [], []
     for transcript in reference.read(reading):
         names.append(transcript.name)
         if wanted.find(transcript.name):
             related.append(transcript)
+        if name.lower() in (transcript.gene.lower(), transcript.symbol.lower()):
+            isoforms.append(transcript.accession)
     matches = [related[i] for i in TranscriptNames(one.name for one in related).find(name)]
+    if isoforms and not matches:
+        raise InputError(
+            f"{quoted(name)} is a gene. Name one of its transcripts: {examples(isoforms)}. "
+            f"{WHAT_A_SITE_IS}"
+        )
     if len(matches) != 1:
         choices = examples([one.name for one in matches] or names)
         raise InputError(

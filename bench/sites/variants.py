@@ -24,7 +24,7 @@ from bench.text import Source, counted, quoted
 MANY_WRONG, SHARE_WRONG = 5, 0.1
 # A variant with several fates is counted under the first.
 NOT_JUDGED = {
-    Fate.WRONG_REF: "whose REF disagrees with the reference",
+    Fate.WRONG_REF: "whose REF disagrees with the reference (a genome's plus strand)",
     Fate.EXON_EDGE: "at a splice site or across the end of an exon",
     Fate.CODON: "in a start or stop codon",
     Fate.STRUCTURAL: f"structural (longer than {LONGEST_CHANGE} nt, or not written as bases)",
@@ -150,8 +150,8 @@ def _account(editor: Editor, table: pd.DataFrame) -> list[str]:
             rest -= numbers
     effects = table["effect"].value_counts()
     lines = [
-        f"The VCF has {counted(len(editor.variants), 'variant')}. The window of a candidate is "
-        f"changed by {len(touching):,} of them, and no window by {len(rest):,}. They remove "
+        f"The VCF has {counted(len(editor.variants), 'variant')}: {len(touching):,} within a "
+        f"candidate's window, and {len(rest):,} outside every window. They remove "
         f"{counted(effects.get('lost', 0), 'call')} and add {effects.get('gained', 0):,}."
     ]
     if reasons:

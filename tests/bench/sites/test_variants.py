@@ -138,10 +138,10 @@ def test_a_site_survives_an_indel_in_a_repeat_wherever_it_is_written(context_mod
         ((330, 330, "CC"), "1 at a splice site"),
         ((148, 153, ""), "1 at a splice site"),
         ((18, 22, ""), "1 at a splice site or across the end"),
-        ((152, 153, None), "no window by 1"),
-        ((152, 152, "CC"), "no window by 1"),
-        ((327, 328, None), "no window by 1"),
-        ((19, 20, None), "no window by 1"),
+        ((152, 153, None), "1 outside every window"),
+        ((152, 152, "CC"), "1 outside every window"),
+        ((327, 328, None), "1 outside every window"),
+        ((19, 20, None), "1 outside every window"),
         ((72, 73, "C"), "1 in a start or stop codon"),
         ((428, 428, "C"), "1 in a start or stop codon"),
         ((450, 501, ""), "1 structural"),
@@ -250,6 +250,14 @@ def test_a_map_shows_the_letters_around_its_site(
 def test_a_place_on_the_genome_is_not_taken_for_a_gene(context_model, genome, tmp_path):
     with pytest.raises(bench.InputError, match=r"'1' is a chromosome.*TRANSCRIPT:POSITION"):
         bench.variants(context_model, site="1:100", **genome.save(tmp_path))
+
+
+def test_a_gene_in_place_of_a_transcript_is_answered_with_its_own(context_model):
+    fasta = ">t1 gene=Abc1\nGGACU\n>t2 gene=Other\nGGACU\n>t3 gene=Abc1\nGGACU\n"
+    with pytest.raises(
+        bench.InputError, match=r"is a gene. Name one of its transcripts: t1\W+(and )?t3\."
+    ):
+        bench.variants(context_model, site="abc1:3", transcripts=io.StringIO(fasta))
 
 
 def test_site_draws_its_map_and_names_the_nearest_sites(command, model_path):
