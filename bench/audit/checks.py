@@ -68,7 +68,7 @@ def near_overlap(dataset: Dataset, split: Split) -> Finding:
     what = "Test windows with a copy, a near copy or a shifted copy in training"
     found = _counted(dataset, near, what, split.is_tested)
     problem = found.details["share"] > MAX_NEAR_OVERLAP
-    advice = " --protocol grouped keeps them together." if problem else ""
+    advice = " Within one dataset, --protocol grouped keeps them together." if problem else ""
     return Finding(problem, found.value, found.finding + advice, found.details)
 
 

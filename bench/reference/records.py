@@ -55,7 +55,7 @@ def read_records(
             account.left_out["that have no sequence"].append(name_in_header(header))
         elif cause := foreign_letter(letters):
             if not skip_invalid:
-                raise InputError(f"In {name}, record {number} ({quoted(header)}) {cause}.")
+                raise InputError(f"{name}, record {number} ({quoted(header)}) {cause}.")
             account.left_out["with letters that are not bases"].append(name_in_header(header))
         else:
             empty = False

@@ -173,7 +173,8 @@ class Runner:
         self.store.keep_outcome(trial.key, number, outcome)
         self.done[trial.key][number] = outcome
         if len(self.done[trial.key]) == trial.task_count and not self.progress.console.is_terminal:
-            note(f"Finished {trial.title}.")
+            finished = sum(len(self.done[one.key]) == one.task_count for one in self.trials)
+            note(f"Finished {trial.title} ({finished} of {len(self.trials)}).")
 
 
 def _failure(future: Future[Outcome], title: str) -> str | None:

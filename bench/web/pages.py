@@ -9,7 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from bench.drawing import short
 from bench.sites.figures import REGION_NAMES
-from bench.sites.scanning import counted
+from bench.text import counted
 
 
 class Pages:
