@@ -32,6 +32,7 @@ BED12_COLUMNS = 12
 NUMBER = re.compile(r"\d[\d.,\s]*([eE][+-]?\d+)?")
 NOT_A_NAME = re.compile(r"(?i)[#>]|(track|browser)\b|[ACGTUN]{11}")
 LIKE_A_LEVEL = re.compile("frac|ratio|percent|pct|level|freq|stoich|rate")
+SAYS_BED_GRAPH = re.compile(r"(?i)(\.|type=)(bedgraph|bg|bdg)\b")
 MODIFICATION_CODE = re.compile(r"([a-z]|m6A)(,.*)?")
 
 
@@ -57,16 +58,18 @@ def is_site_row(row: Row) -> bool:
     return bool(_headed(0, row) or _bare(0, row))
 
 
-def layout_of(opening: Rows) -> Layout | None:
+def layout_of(opening: Rows, file_name: str) -> Layout | None:
     """None for a file that gives no coordinates, and so may hold windows."""
+    titles = [file_name]
     for number, row in opening.items():
         if {"sequence", "label"} <= _roles(row).keys():
             return None
         below = {later: cells for later, cells in opening.items() if later > number}
         if bare := _bare(number, row):
-            return _as_bed_graph(bare, [row, *below.values()]) or bare
+            return _as_bed_graph(bare, [row, *below.values()], titles) or bare
         if headed := _headed(number, row):
             return _as_bed_methyl(below) or headed
+        titles += row
     return None
 
 
@@ -85,13 +88,16 @@ def _as_bed_methyl(rows: Rows) -> Layout | None:
     return None
 
 
-def _as_bed_graph(layout: Layout, rows: list[Row]) -> Layout | None:
+def _as_bed_graph(layout: Layout, rows: list[Row], titles: list[str]) -> Layout | None:
     """Where BED has names, bedGraph has levels. modkit's has the coverage after them."""
     fourth = [row[3] for row in rows if len(row) in (4, 5)]
     is_numeric = all(map(NUMBER.fullmatch, fourth))
-    are_serial = all(map(str.isdecimal, fourth)) and fourth.count("0") < 2
-    if layout.columns != BED or not is_numeric or are_serial:
+    if layout.columns != BED or not fourth or not is_numeric:
         return None
+    if all(map(str.isdecimal, fourth)) and fourth.count("0") < 2:  # these may number the rows
+        could_be_percentages = max(map(float, fourth)) <= 100
+        if not (could_be_percentages and any(map(SAYS_BED_GRAPH.search, titles))):
+            return None
     return replace(layout, columns=dict(zip(BED_GRAPH, range(len(rows[0])), strict=False)))
 
 

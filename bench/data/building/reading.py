@@ -36,7 +36,7 @@ def read_site_list(path: Path, thresholds: Thresholds, sheet: str | None = None)
         with opened(path) as handle:
             lines = list(islice(handle, OPENING_ROWS))
         opening = tables.text_rows(path, lines, is_site_row)
-    layout = layout_of(opening)
+    layout = layout_of(opening, path.name)
     if layout is None:
         return _read_windows(path, sheet)
 

@@ -9,6 +9,7 @@ import pytest
 
 import bench
 from bench.data.building import placing, reading
+from bench.data.building.site_lists import Fate, Thresholds
 
 pytestmark = pytest.mark.usefixtures("unaudited")
 
@@ -236,3 +237,24 @@ def test_a_list_on_other_transcripts_asks_for_them(world, listed):
     sites = listed(world.sites, "other{transcript},{position}", "transcript,position\n")
     with pytest.raises(bench.InputError, match=r"'othertx1'.*'tx0'.*give the FASTA file"):
         bench.build(sites, transcripts=world.transcripts)
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "values", "has_levels"),
+    [
+        ("a.bed", "", [0.5, 0.25], True),
+        ("a.bed", "", [0, 0, 50], True),
+        ("a.bedGraph", "", [50, 25, 0], True),
+        ("a.txt", "track type=bedGraph name=a\n", [50, 25, 0], True),
+        ("a.bed", "track name=a\n", [0, 1, 2], False),
+        ("counts.bedgraph", "", [3, 250], False),
+    ],
+)
+def test_a_fourth_column_of_numbers_holds_levels_or_names(
+    tmp_path, name, header, values, has_levels
+):
+    lines = [f"chr1\t{at}\t{at + 1}\t{value}\n" for at, value in enumerate(values)]
+    (path := tmp_path / name).write_text(header + "".join(lines))
+    rows = reading.read_site_list(path, Thresholds()).rows
+    assert ("level" in rows) == has_levels
+    assert list(rows["fate"] == Fate.SITE) == [value > 0 or not has_levels for value in values]
