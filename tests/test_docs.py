@@ -17,6 +17,7 @@ EXAMPLE = re.compile(
 PAGES = sorted(ROOT.glob("docs/*.md"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if EXAMPLE.search(p.read_text())], ids=lambda p: p.name
 )

@@ -12,6 +12,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+pytestmark = pytest.mark.slow
+
 FOLDS = 4
 PATIENCE = 300  # seconds, so that a run that hangs fails its test and not the whole suite
 # It logs each finished fit. While the file `hold` exists, the third fit reports itself and waits.
